@@ -1,0 +1,112 @@
+package metrics
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"example.com/kith/internal/parallel"
+)
+
+// Large sets get fewer resamples: their intervals are narrow, and so is the error of the ends.
+const (
+	mostResamples   = 2000
+	fewestResamples = 200
+	drawBudget      = 30_000_000
+)
+
+// Interval is a 95% confidence interval.
+type Interval struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// ExcludesZero reports whether a gap is larger than chance explains.
+func (i Interval) ExcludesZero() bool { return i.Low > 0 || i.High < 0 }
+
+// Resamples holds the scores of several models on the same bootstrap samples.
+type Resamples struct {
+	observed []float64   // by model
+	scores   [][]float64 // by model, then resample
+}
+
+// Bootstrap scores each model's predictions on samples drawn with replacement.
+// Rows with the same number in groups are drawn together; with nil groups each
+// row stands alone.
+func Bootstrap(s Score, classes int, truth []int32, predictions [][]int32, groups []int32, seed uint64) *Resamples {
+	groups, groupCount := renumber(groups, len(truth))
+	resamples := min(max(drawBudget/max(len(truth), 1), fewestResamples), mostResamples)
+	score := func(counts *Counts, predicted, draws []int32) float64 {
+		counts.Reset()
+		for row, class := range truth {
+			counts.addTimes(class, predicted[row], int(draws[groups[row]]))
+		}
+		return counts.Score(s)
+	}
+
+	r := &Resamples{}
+	once := slices.Repeat([]int32{1}, groupCount)
+	for _, predicted := range predictions {
+		r.observed = append(r.observed, score(NewCounts(classes), predicted, once))
+		r.scores = append(r.scores, make([]float64, resamples))
+	}
+	_ = parallel.Ranges(context.Background(), resamples, 1, func() func(lo, hi int) {
+		counts, draws := NewCounts(classes), make([]int32, groupCount)
+		return func(resample, _ int) {
+			random := rand.New(rand.NewPCG(seed, uint64(resample)))
+			clear(draws)
+			for range draws {
+				draws[random.IntN(groupCount)]++
+			}
+			for model, predicted := range predictions {
+				r.scores[model][resample] = score(counts, predicted, draws)
+			}
+		}
+	})
+	return r
+}
+
+// renumber numbers the groups from 0 without gaps.
+func renumber(groups []int32, rows int) (numbers []int32, count int) {
+	numbers = make([]int32, rows)
+	if groups == nil {
+		for row := range numbers {
+			numbers[row] = int32(row)
+		}
+		return numbers, rows
+	}
+	seen := map[int32]int32{}
+	for row, group := range groups {
+		number, ok := seen[group]
+		if !ok {
+			number = int32(len(seen))
+			seen[group] = number
+		}
+		numbers[row] = number
+	}
+	return numbers, len(seen)
+}
+
+// Interval bounds the score of model i.
+func (r *Resamples) Interval(i int) Interval {
+	spread := around(r.observed[i], slices.Clone(r.scores[i]))
+	return Interval{max(spread.Low, 0), min(spread.High, 1)}
+}
+
+// Gap bounds the score of model i less that of model j.
+func (r *Resamples) Gap(i, j int) Interval {
+	gaps := slices.Clone(r.scores[i])
+	for resample, other := range r.scores[j] {
+		gaps[resample] -= other
+	}
+	return around(r.observed[i]-r.observed[j], gaps)
+}
+
+// around moves the middle 95% of the values so that their median is the
+// observed one. Resampling lowers macro-F1 where classes are tiny, often by so
+// much that the plain percentiles would miss the very score they describe.
+func around(observed float64, values []float64) Interval {
+	slices.Sort(values)
+	tail, median := len(values)/40, values[len(values)/2]
+	return Interval{observed + (values[tail] - median), observed + (values[len(values)-1-tail] - median)}
+}

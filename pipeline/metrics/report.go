@@ -1,0 +1,88 @@
+package metrics
+
+import (
+	"maps"
+	"slices"
+)
+
+// Report is the full account of one set of predictions.
+type Report struct {
+	Rows        int     `json:"rows"`
+	Unpredicted int     `json:"unpredicted"` // rows that got no prediction
+	Accuracy    float64 `json:"accuracy"`
+	Macro       Average `json:"macro"`
+	Weighted    Average `json:"weighted"`
+	Classes     []Class `json:"classes"`   // those true or predicted, in label order
+	Confusion   []Cell  `json:"confusion"` // non-zero cells, by true and then predicted label
+}
+
+// Average is a mean over the classes.
+type Average struct {
+	Precision float64 `json:"precision"`
+	Recall    float64 `json:"recall"`
+	F1        float64 `json:"f1"`
+}
+
+// Class is the result for one label. Its cells in the confusion matrix and
+// Unpredicted add up to Support.
+type Class struct {
+	Label       string  `json:"label"`
+	Precision   float64 `json:"precision"`
+	Recall      float64 `json:"recall"`
+	F1          float64 `json:"f1"`
+	Support     int     `json:"support"`
+	Unpredicted int     `json:"unpredicted"`
+}
+
+// Cell counts the rows of one true label that were given one predicted label.
+type Cell struct {
+	True      string `json:"true"`
+	Predicted string `json:"predicted"`
+	Count     int    `json:"count"`
+}
+
+// NewReport scores predicted against truth. Both index labels, and a prediction may be None.
+func NewReport(labels []string, truth, predicted []int32) Report {
+	counts := NewCounts(len(labels))
+	unpredicted := make([]int, len(labels))
+	for i, class := range truth {
+		counts.Add(class, predicted[i])
+		if predicted[i] == None {
+			unpredicted[class]++
+		}
+	}
+	report := Report{
+		Rows:      len(truth),
+		Accuracy:  counts.accuracy(),
+		Macro:     average(counts.macro),
+		Weighted:  average(counts.weighted),
+		Classes:   []Class{},
+		Confusion: confusion(labels, truth, predicted),
+	}
+	for class, t := range counts.classes {
+		if t.present() {
+			report.Unpredicted += unpredicted[class]
+			report.Classes = append(report.Classes,
+				Class{labels[class], t.precision(), t.recall(), t.f1(), t.support, unpredicted[class]})
+		}
+	}
+	return report
+}
+
+func average(mean func(measure func(tally) float64) float64) Average {
+	return Average{mean(tally.precision), mean(tally.recall), mean(tally.f1)}
+}
+
+func confusion(labels []string, truth, predicted []int32) []Cell {
+	counts := map[uint64]int{}
+	for i, class := range truth {
+		if predicted[i] != None {
+			counts[uint64(class)<<32|uint64(predicted[i])]++
+		}
+	}
+	cells := make([]Cell, 0, len(counts))
+	for _, pair := range slices.Sorted(maps.Keys(counts)) {
+		cells = append(cells, Cell{labels[pair>>32], labels[uint32(pair)], counts[pair]})
+	}
+	return cells
+}
