@@ -1,0 +1,99 @@
+// Package knn finds the exact nearest rows of a matrix, and counts their votes.
+package knn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"example.com/kith/internal/parallel"
+	"example.com/kith/knn/vector"
+)
+
+// Index answers queries as a float64 scan of every row would, by
+// vector.Row.Dot or the root of vector.Row.SquaredDistance. Its exported fields
+// are all that must be saved. It is safe for concurrent use.
+type Index struct {
+	Metric Metric
+	Rows   vector.Sparse
+
+	// One of these is set.
+	Postings *Postings
+
+	searchers sync.Pool
+}
+
+// searcher is one goroutine's scratch memory for searching one structure.
+type searcher interface {
+	// search answers queries lo to hi in order, for a k from 1 to the row count.
+	search(queries *vector.Sparse, lo, hi, k int, each func(query int, found []Neighbour))
+}
+
+var errDamaged = errors.New("the parts of the search index do not fit together")
+
+// NewIndex builds the structure that suits the rows. It keeps them without copying.
+func NewIndex(rows *vector.Sparse, m Metric) *Index {
+	ix := &Index{Metric: m, Rows: *rows}
+	switch {
+	default:
+		ix.Postings = newPostings(rows, m)
+	}
+	return ix
+}
+
+// Open checks an index that was read from a file.
+func (ix *Index) Open() error {
+	if ix.Metric != Cosine && ix.Metric != Euclidean && ix.Metric != Chord {
+		return fmt.Errorf("the search index has the unknown metric %q", ix.Metric)
+	}
+	if err := ix.Rows.Check(); err != nil {
+		return err
+	}
+	switch {
+	case ix.Postings != nil:
+		return ix.Postings.check(&ix.Rows, ix.Metric)
+	default:
+		return errDamaged
+	}
+}
+
+func (ix *Index) newSearcher() searcher {
+	switch {
+	default:
+		return newPostingsSearcher(ix)
+	}
+}
+
+// maxGrain is the most queries that a worker takes at once.
+const maxGrain = 256
+
+// Search finds the k nearest rows of each query on all cores. Each worker calls
+// start once, and then the returned function for each of its queries, as
+// SearchRange does. The only error is the context's.
+func (ix *Index) Search(ctx context.Context, queries *vector.Sparse, k int, start func() func(query int, found []Neighbour)) error {
+	grain := min(max(queries.Len()/(4*runtime.GOMAXPROCS(0)), 1), maxGrain)
+	return parallel.Ranges(ctx, queries.Len(), grain, func() func(lo, hi int) {
+		each := start()
+		return func(lo, hi int) { ix.SearchRange(queries, lo, hi, k, each) }
+	})
+}
+
+// SearchRange finds the k nearest rows of queries lo to hi, in order, on the
+// calling goroutine. found is nearest first, ties going to the lower row, and is
+// valid only during the call. A query may hold columns that no row has.
+func (ix *Index) SearchRange(queries *vector.Sparse, lo, hi, k int, each func(query int, found []Neighbour)) {
+	if k = min(k, ix.Rows.Len()); k <= 0 {
+		for query := lo; query < hi; query++ {
+			each(query, nil)
+		}
+		return
+	}
+	s, ok := ix.searchers.Get().(searcher)
+	if !ok {
+		s = ix.newSearcher()
+	}
+	s.search(queries, lo, hi, k, each)
+	ix.searchers.Put(s)
+}
