@@ -1,0 +1,56 @@
+package atomicfile
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const lockRetry = 20 * time.Millisecond
+
+// Lock waits until no other writer holds path+".lock", and takes it. The lock
+// ends with the process, so a file left by a kill blocks nobody.
+func Lock(ctx context.Context, path string) (unlock func(), err error) {
+	dest, err := locate(path)
+	if err != nil {
+		return nil, writeError(path, err)
+	}
+	if dest.stream {
+		return func() {}, nil
+	}
+	for {
+		lock := flock.New(dest.path+".lock", flock.SetPermissions(0o644))
+		if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
+			return nil, fmt.Errorf("lock %s: %w", path, err)
+		}
+		if stillInPlace(lock) {
+			return func() { release(lock) }, nil
+		}
+		lock.Close()
+	}
+}
+
+// stillInPlace is false if the last holder removed the file between our opening and locking it.
+func stillInPlace(lock *flock.Flock) bool {
+	held, err := lock.Stat()
+	if err != nil {
+		return false
+	}
+	current, err := os.Stat(lock.Path())
+	return err == nil && os.SameFile(held, current)
+}
+
+func release(lock *flock.Flock) {
+	if runtime.GOOS == "windows" {
+		// Windows removes no open file: not ours, and so not the next holder's either.
+		lock.Close()
+		os.Remove(lock.Path())
+		return
+	}
+	os.Remove(lock.Path())
+	lock.Close()
+}
