@@ -1,0 +1,85 @@
+package reduce
+
+import (
+	"context"
+	"math/bits"
+
+	"example.com/kith/knn"
+	"example.com/kith/knn/vector"
+)
+
+func upTo(n int) []int32 {
+	rows := make([]int32, n)
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	return rows
+}
+
+func gather[T any](values []T, rows []int32) []T {
+	out := make([]T, len(rows))
+	for i, row := range rows {
+		out[i] = values[row]
+	}
+	return out
+}
+
+// without gives the rows whose mark is not set.
+func without(rows []int32, marks []bool) []int32 {
+	out := make([]int32, 0, len(rows))
+	for _, row := range rows {
+		if !marks[row] {
+			out = append(out, row)
+		}
+	}
+	return out
+}
+
+// findable lists the rows that can be a neighbour: an empty one is similar to nothing.
+func findable(rows *vector.Sparse, metric knn.Metric) []int32 {
+	out := make([]int32, 0, rows.Len())
+	for i := range rows.Len() {
+		if metric == knn.Euclidean || len(rows.Row(i).Cols) > 0 {
+			out = append(out, int32(i))
+		}
+	}
+	return out
+}
+
+// narrow copies some rows without the columns that none of them has, so that
+// work on a few rows does not pay for the whole vocabulary. Columns keep their
+// order, and so sums keep their bits. It also gives each column's old number.
+func narrow(m *vector.Sparse, rows []int32) (*vector.Sparse, []uint32) {
+	out := m.Select(rows)
+	used := make([]uint64, (m.Width+63)/64)
+	for _, col := range out.Cols {
+		used[col/64] |= 1 << (col % 64)
+	}
+	var old []uint32
+	before := make([]uint32, len(used))
+	for i, word := range used {
+		before[i] = uint32(len(old))
+		for ; word != 0; word &= word - 1 {
+			old = append(old, uint32(64*i+bits.TrailingZeros64(word)))
+		}
+	}
+	for i, col := range out.Cols {
+		out.Cols[i] = before[col/64] + uint32(bits.OnesCount64(used[col/64]&(1<<(col%64)-1)))
+	}
+	out.Width = len(old)
+	return out, old
+}
+
+// nearest calls each, on all cores, for every query that has a neighbour among rows.
+func nearest(ctx context.Context, rows, queries *vector.Sparse, metric knn.Metric, each func(query int, n knn.Neighbour)) error {
+	if rows.Len() == 0 || queries.Len() == 0 {
+		return ctx.Err()
+	}
+	return knn.NewIndex(rows, metric).Search(ctx, queries, 1, func() func(int, []knn.Neighbour) {
+		return func(query int, found []knn.Neighbour) {
+			if len(found) > 0 {
+				each(query, found[0])
+			}
+		}
+	})
+}
