@@ -25,22 +25,28 @@ func (s Set) pick(rows []int32) Set {
 
 // reducer is what the steps of a chain share.
 type reducer struct {
+	rows    int // that entered the chain
 	classes int
 	metric  knn.Metric
 	random  *rand.Rand
 }
 
-// Apply runs the steps in order, and leaves set as it is. The result may lack a class.
-func Apply(ctx context.Context, set Set, classes int, metric knn.Metric, steps []Step, seed uint64) (Set, error) {
-	if err := Check(steps); err != nil {
+// Apply runs the steps in order, and leaves input as it is. The result may lack a class.
+func Apply(ctx context.Context, input Set, classes int, metric knn.Metric, steps []Step, seed uint64) (Set, error) {
+	err := Check(steps)
+	if err != nil {
 		return Set{}, err
 	}
-	r := reducer{classes, metric, rand.New(rand.NewPCG(seed, 0))}
-	set.Source = upTo(set.Rows.Len())
+	r := reducer{input.Rows.Len(), classes, metric, rand.New(rand.NewPCG(seed, 0))}
+	set := Set{input.Rows, input.Labels, upTo(r.rows)}
 	for _, step := range steps {
-		var err error
 		if set, err = r.run(ctx, set, step); err != nil {
 			return Set{}, err
+		}
+		if step.Method.MakesPrototypes() {
+			if set.Source, err = r.nearestRows(ctx, set, input); err != nil {
+				return Set{}, err
+			}
 		}
 	}
 	return set, nil
@@ -54,8 +60,12 @@ func (r reducer) run(ctx context.Context, set Set, step Step) (Set, error) {
 		kept, err = r.edit(ctx, set, step)
 	case Multiedit:
 		kept, err = r.multiedit(ctx, set, step)
-	default:
+	case CNN, IB2:
 		kept, err = r.condense(ctx, set, step.Method == CNN)
+	case Centroids:
+		return r.centroids(ctx, set, step)
+	default:
+		return r.partition(ctx, set, step)
 	}
 	return set.pick(kept), err
 }
