@@ -1,0 +1,129 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// Throughout: DI weights, SI columns, DX values, CX their count, BX the posting, R8 the lanes.
+
+// NEXT takes a posting: AX is the offset of its column's weights, and Y8 its value in every lane.
+#define NEXT(shift) \
+	MOVL         (SI)(BX*4), AX; \
+	VBROADCASTSS (DX)(BX*4), Y8; \
+	SHLQ         $shift, AX;     \
+	INCQ         BX
+
+// SUM adds the value times eight weights to sum.
+#define SUM(offset, sum) \
+	VMULPS offset(DI)(AX*1), Y8, Y9; \
+	VADDPS Y9, sum, sum
+
+// MOVE adds the value times eight steps to their weights.
+#define MOVE(offset, steps) \
+	VMULPS  steps, Y8, Y9;            \
+	VADDPS  offset(DI)(AX*1), Y9, Y9; \
+	VMOVUPS Y9, offset(DI)(AX*1)
+
+// func dot8(weights []float32, cols []uint32, values []float32, lanes *float32)
+TEXT ·dot8(SB), NOSPLIT, $0-80
+	MOVQ weights_base+0(FP), DI
+	MOVQ cols_base+24(FP), SI
+	MOVQ cols_len+32(FP), CX
+	MOVQ values_base+48(FP), DX
+	MOVQ lanes+72(FP), R8
+	XORQ BX, BX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+
+loop:
+	CMPQ BX, CX
+	JGE  done
+	NEXT(5)
+	SUM(0, Y0)
+	CMPQ BX, CX
+	JGE  done
+	NEXT(5)
+	SUM(0, Y1)
+	JMP  loop
+
+done:
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, 0(R8)
+	VZEROUPPER
+	RET
+
+// func update8(weights []float32, cols []uint32, values []float32, lanes *float32)
+TEXT ·update8(SB), NOSPLIT, $0-80
+	MOVQ weights_base+0(FP), DI
+	MOVQ cols_base+24(FP), SI
+	MOVQ cols_len+32(FP), CX
+	MOVQ values_base+48(FP), DX
+	MOVQ lanes+72(FP), R8
+	XORQ BX, BX
+	VMOVUPS 0(R8), Y0
+
+loop:
+	CMPQ BX, CX
+	JGE  done
+	NEXT(5)
+	MOVE(0, Y0)
+	JMP  loop
+
+done:
+	VZEROUPPER
+	RET
+
+// func dot16(weights []float32, cols []uint32, values []float32, lanes *float32)
+TEXT ·dot16(SB), NOSPLIT, $0-80
+	MOVQ weights_base+0(FP), DI
+	MOVQ cols_base+24(FP), SI
+	MOVQ cols_len+32(FP), CX
+	MOVQ values_base+48(FP), DX
+	MOVQ lanes+72(FP), R8
+	XORQ BX, BX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+
+loop:
+	CMPQ BX, CX
+	JGE  done
+	NEXT(6)
+	SUM(0, Y0)
+	SUM(32, Y1)
+	CMPQ BX, CX
+	JGE  done
+	NEXT(6)
+	SUM(0, Y2)
+	SUM(32, Y3)
+	JMP  loop
+
+done:
+	VADDPS  Y2, Y0, Y0
+	VMOVUPS Y0, 0(R8)
+	VADDPS  Y3, Y1, Y1
+	VMOVUPS Y1, 32(R8)
+	VZEROUPPER
+	RET
+
+// func update16(weights []float32, cols []uint32, values []float32, lanes *float32)
+TEXT ·update16(SB), NOSPLIT, $0-80
+	MOVQ weights_base+0(FP), DI
+	MOVQ cols_base+24(FP), SI
+	MOVQ cols_len+32(FP), CX
+	MOVQ values_base+48(FP), DX
+	MOVQ lanes+72(FP), R8
+	XORQ BX, BX
+	VMOVUPS 0(R8), Y0
+	VMOVUPS 32(R8), Y1
+
+loop:
+	CMPQ BX, CX
+	JGE  done
+	NEXT(6)
+	MOVE(0, Y0)
+	MOVE(32, Y1)
+	JMP  loop
+
+done:
+	VZEROUPPER
+	RET

@@ -1,0 +1,9 @@
+//go:build !amd64 || purego
+
+package linear
+
+import "example.com/kith/knn/vector"
+
+func dot(weights []float32, row vector.Row, products []float32) { dotGeneric(weights, row, products) }
+
+func update(weights []float32, row vector.Row, steps []float32) { updateGeneric(weights, row, steps) }

@@ -1,0 +1,180 @@
+package linear
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/kith/internal/parallel"
+	"example.com/kith/knn/vector"
+)
+
+const (
+	// mostWeights bounds columns times classes, and so the model's memory.
+	mostWeights = 500_000_000
+	// mostWork bounds one pass over the rows for all classes, counted in
+	// postings, to some minutes of fitting. A row costs as much as rowWork of them.
+	mostWork = 5_000_000_000
+	rowWork  = 50
+	// Dual descent needs passes in proportion to a problem's stiffness, which
+	// unscaled columns make huge. Past mostStiffness, Newton's method takes over.
+	mostStiffness = 100
+)
+
+// CheckSVM refuses a job that is too large to be practical, and says why.
+func CheckSVM(rows, postings, width, classes int) error {
+	const advice = "use kNN or Naive Bayes, which handle any number of classes"
+	if weights := int64(width) * int64(classes); classes > 2 && weights > mostWeights {
+		return fmt.Errorf("an SVM over %d classes and %d terms or columns needs up to %d million weights, and the limit is %d million: %s",
+			classes, width, weights/1e6, mostWeights/1_000_000, advice)
+	}
+	blocks := int64(classes+wideLanes-1) / wideLanes
+	if blocks > 1 && blocks*(int64(postings)+rowWork*int64(rows)) > mostWork {
+		return fmt.Errorf("an SVM learns each of the %d classes from all %d rows, which would take too long: %s", classes, rows, advice)
+	}
+	return nil
+}
+
+// problem is what the one-vs-rest problems of a fit share. That of class c is to minimise
+//
+//	(|w|² + b²)/2 + Σ cost(row, c) · max(0, 1 − y(w·row + b))²
+//
+// where y is 1 for the rows of c and −1 for the rest.
+type problem struct {
+	rows      *vector.Sparse
+	labels    []int32
+	ownCost   []float64 // by the row's class, where y is 1
+	restCost  []float64 // by the row's class, where y is −1
+	squares   []float32 // each row's squared length, with the bias as one more column
+	reach     []float32 // each column's largest magnitude
+	stiffness float64
+	seed      uint64
+}
+
+// FitSVM fits a linear SVM with the squared hinge loss for each class against
+// the rest. Small classes weigh as much as large ones. A higher cost fits the
+// rows more closely.
+func FitSVM(ctx context.Context, rows *vector.Sparse, labels []int32, classes int, cost float64, seed uint64) (*Model, error) {
+	if err := checkSetting("cost", cost); err != nil {
+		return nil, err
+	}
+	if err := CheckSVM(rows.Len(), len(rows.Cols), rows.Width, classes); err != nil {
+		return nil, err
+	}
+	m, sizes, err := newModel(rows, labels, classes)
+	if err != nil {
+		return nil, err
+	}
+	var present []int32
+	for class, size := range sizes {
+		if size > 0 {
+			present = append(present, int32(class))
+		}
+	}
+	p := &problem{rows: rows, labels: labels, seed: seed}
+	p.balance(sizes, len(present), cost)
+	p.measure(cost)
+
+	var lists [][]entry
+	if len(present) == 2 {
+		lists, err = p.solve(ctx, present[:1], m.Bias)
+		lists = append(lists, mirror(lists[0], present[1]))
+		m.Bias[present[1]] = -m.Bias[present[0]]
+	} else {
+		lists, err = p.solve(ctx, present, m.Bias)
+	}
+	if err != nil {
+		return nil, err
+	}
+	m.store(lists, columnSizes(m.Width, lists))
+	return m, nil
+}
+
+// balance sets the costs as scikit-learn's class_weight="balanced" does.
+func (p *problem) balance(sizes []int, present int, cost float64) {
+	p.ownCost = make([]float64, len(sizes))
+	for class, size := range sizes {
+		p.ownCost[class] = cost * float64(len(p.labels)) / float64(present*max(size, 1))
+	}
+	p.restCost = p.ownCost
+	if present > 2 {
+		p.restCost = slices.Repeat([]float64{cost}, len(sizes))
+	}
+}
+
+// measure also proves that every column is in range, which the assembly relies on.
+func (p *problem) measure(cost float64) {
+	p.squares, p.reach = make([]float32, len(p.labels)), make([]float32, p.rows.Width)
+	total := 0.0
+	for i := range p.squares {
+		row, square := p.rows.Row(i), 1.0
+		for j, col := range row.Cols {
+			value := row.Values[j]
+			square += float64(value) * float64(value)
+			// Non-negative floats order as their bits do, and integers need no branch.
+			p.reach[col] = math.Float32frombits(max(math.Float32bits(p.reach[col]), math.Float32bits(value)&^(1<<31)))
+		}
+		p.squares[i] = float32(square)
+		total += square
+	}
+	p.stiffness = 1 + 2*cost*total/float64(len(p.labels))
+}
+
+// solve fits the given classes, a block of them to a task, and sets their biases.
+func (p *problem) solve(ctx context.Context, classes []int32, bias []float64) ([][]entry, error) {
+	stiff := p.stiffness > mostStiffness
+	lanes := wideLanes
+	switch {
+	case stiff || len(classes) == 1:
+		lanes = 1
+	case len(classes) <= narrowLanes:
+		lanes = narrowLanes
+	}
+	blocks := slices.Collect(slices.Chunk(classes, lanes))
+	lists := make([][]entry, len(blocks))
+	err := parallel.Ranges(ctx, len(blocks), 1, func() func(lo, hi int) {
+		var fit func(ctx context.Context, block []int32) []float32
+		if stiff {
+			fit = newNewton(p).fit
+		} else {
+			fit = newDescent(p, lanes).fit
+		}
+		return func(i, _ int) {
+			weights := fit(ctx, blocks[i])
+			lists[i] = p.entries(weights, lanes, blocks[i])
+			for lane, class := range blocks[i] {
+				bias[class] = float64(weights[p.rows.Width*lanes+lane])
+			}
+		}
+	})
+	return lists, err
+}
+
+// faintest is the least that a weight must be able to add to a margin to be kept.
+const faintest = 1e-4
+
+// entries lists a block's weights, which are by column and then lane.
+func (p *problem) entries(weights []float32, lanes int, block []int32) []entry {
+	var list []entry
+	for col, reach := range p.reach {
+		if reach == 0 {
+			continue
+		}
+		for lane, class := range block {
+			if w := weights[col*lanes+lane]; math.Abs(float64(w*reach)) >= faintest {
+				list = append(list, entry{uint32(col), uint32(class), w})
+			}
+		}
+	}
+	return list
+}
+
+// mirror gives the weights of the second of two classes.
+func mirror(list []entry, class int32) []entry {
+	mirrored := make([]entry, len(list))
+	for i, e := range list {
+		mirrored[i] = entry{e.col, uint32(class), -e.weight}
+	}
+	return mirrored
+}
