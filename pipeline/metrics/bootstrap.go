@@ -89,24 +89,27 @@ func renumber(groups []int32, rows int) (numbers []int32, count int) {
 
 // Interval bounds the score of model i.
 func (r *Resamples) Interval(i int) Interval {
-	spread := around(r.observed[i], slices.Clone(r.scores[i]))
-	return Interval{max(spread.Low, 0), min(spread.High, 1)}
+	_, moved := percentiles(r.observed[i], slices.Clone(r.scores[i]))
+	return Interval{max(moved.Low, 0), min(moved.High, 1)}
 }
 
-// Gap bounds the score of model i less that of model j.
+// Gap bounds the score of model i less that of model j. It spans both kinds of
+// percentiles, so that moving them cannot make a gap of a row or two look real.
 func (r *Resamples) Gap(i, j int) Interval {
 	gaps := slices.Clone(r.scores[i])
 	for resample, other := range r.scores[j] {
 		gaps[resample] -= other
 	}
-	return around(r.observed[i]-r.observed[j], gaps)
+	plain, moved := percentiles(r.observed[i]-r.observed[j], gaps)
+	return Interval{min(plain.Low, moved.Low), max(plain.High, moved.High)}
 }
 
-// around moves the middle 95% of the values so that their median is the
-// observed one. Resampling lowers macro-F1 where classes are tiny, often by so
-// much that the plain percentiles would miss the very score they describe.
-func around(observed float64, values []float64) Interval {
+// percentiles gives the middle 95% of the values, as they are and moved so that
+// their median is the observed value. Resampling lowers macro-F1 where classes
+// are tiny, often by so much that the plain range misses the score it describes.
+func percentiles(observed float64, values []float64) (plain, moved Interval) {
 	slices.Sort(values)
-	tail, median := len(values)/40, values[len(values)/2]
-	return Interval{observed + (values[tail] - median), observed + (values[len(values)-1-tail] - median)}
+	tail, bias := len(values)/40, values[len(values)/2]-observed
+	plain = Interval{values[tail], values[len(values)-1-tail]}
+	return plain, Interval{plain.Low - bias, plain.High - bias}
 }
