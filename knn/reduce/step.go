@@ -102,6 +102,15 @@ func (s Step) String() string {
 	return text
 }
 
+// Name gives a chain as Parse reads it, without its size.
+func Name(steps []Step) string {
+	names := make([]string, len(steps))
+	for i, step := range steps {
+		names[i] = step.String()
+	}
+	return strings.Join(names, ",")
+}
+
 // Parse reads a chain such as "enn:k=5,cnn". keep is empty, a share such as
 // "10%" or a number of rows, and goes to the methods that take a size.
 func Parse(chain, keep string) ([]Step, error) {
