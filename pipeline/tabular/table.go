@@ -1,0 +1,133 @@
+// Package tabular turns numeric and nominal columns into vectors.
+package tabular
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Cells is one row. With At nil it has a value for each feature. Otherwise it is
+// sparse: Values[i] belongs to feature At[i], and the other features are 0.
+type Cells struct {
+	Values []string
+	At     []int32
+}
+
+// CellError names a cell that cannot be used. Row is its index in the input.
+type CellError struct {
+	Row                    int
+	Column, Value, Problem string
+}
+
+func (e *CellError) Error() string {
+	return fmt.Sprintf("column %q: %.60q %s", e.Column, e.Value, e.Problem)
+}
+
+// isSparse also holds for a sparse row of nothing but zeros, whose At may be nil.
+func (c Cells) isSparse() bool { return c.At != nil || len(c.Values) == 0 }
+
+// ordered checks the row's shape, and makes At ascend.
+func (c Cells) ordered(width int) (Cells, error) {
+	if !c.isSparse() {
+		if len(c.Values) != width {
+			return c, fmt.Errorf("a row has %d values for %d features", len(c.Values), width)
+		}
+		return c, nil
+	}
+	if len(c.At) != len(c.Values) {
+		return c, fmt.Errorf("a sparse row has %d values for %d positions", len(c.Values), len(c.At))
+	}
+	if !slices.IsSorted(c.At) {
+		c = c.sorted()
+	}
+	for i, col := range c.At {
+		if col < 0 || int(col) >= width || i > 0 && col == c.At[i-1] {
+			return c, fmt.Errorf("a sparse row repeats feature %d, or it is not among the %d features", col+1, width)
+		}
+	}
+	return c, nil
+}
+
+func (c Cells) sorted() Cells {
+	order := make([]int, len(c.At))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(c.At[a], c.At[b]) })
+	out := Cells{make([]string, len(order)), make([]int32, len(order))}
+	for i, from := range order {
+		out.Values[i], out.At[i] = c.Values[from], c.At[from]
+	}
+	return out
+}
+
+// column is the feature that a row's i-th value belongs to.
+func column(at []int32, i int) int {
+	if at == nil {
+		return i
+	}
+	return int(at[i])
+}
+
+// Table holds parsed rows. A cell is a number, NaN for a missing number, or the
+// position of a category in its column.
+type Table struct {
+	Columns
+	Rows   int
+	Values []float64 // row after row
+	Starts []int64   // of each row in Values and At, if the table is sparse
+	At     []int32
+}
+
+// Len counts the rows.
+func (t *Table) Len() int { return t.Rows }
+
+// Open checks a table that was read from a file.
+func (t *Table) Open() error {
+	fits := len(t.Values) == t.Rows*len(t.Names)
+	if t.isSparse() {
+		fits = len(t.Starts) == t.Rows+1 && t.Starts[0] == 0 && slices.IsSorted(t.Starts) &&
+			t.Starts[t.Rows] == int64(len(t.Values)) && len(t.At) == len(t.Values)
+	}
+	if !fits || t.Rows < 0 || !t.fitTogether() {
+		return errors.New("the parts of a table do not fit together")
+	}
+	return nil
+}
+
+// Cells gives a row as text that Parse reads to the same values.
+func (t *Table) Cells(row int) Cells {
+	values, at := t.row(row)
+	cells := Cells{make([]string, len(values)), at}
+	for i, value := range values {
+		if col := column(at, i); t.IsNominal(col) {
+			cells.Values[i] = t.categories(col)[int(value)]
+		} else {
+			cells.Values[i] = formatNumber(value, t.Commas[col] == decimal)
+		}
+	}
+	return cells
+}
+
+func (t *Table) isSparse() bool { return len(t.Starts) > 0 }
+
+func (t *Table) row(i int) (values []float64, at []int32) {
+	if t.isSparse() {
+		lo, hi := t.Starts[i], t.Starts[i+1]
+		return t.Values[lo:hi], t.At[lo:hi:hi]
+	}
+	return t.Values[i*len(t.Names):][:len(t.Names)], nil
+}
+
+// orAll turns nil into every row.
+func (t *Table) orAll(rows []int32) []int32 {
+	if rows == nil {
+		rows = make([]int32, t.Rows)
+		for i := range rows {
+			rows[i] = int32(i)
+		}
+	}
+	return rows
+}

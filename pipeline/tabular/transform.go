@@ -1,0 +1,90 @@
+package tabular
+
+import (
+	"context"
+	"math"
+
+	"example.com/kith/internal/parallel"
+	"example.com/kith/knn/vector"
+)
+
+// Transform encodes n rows of text on the calling goroutine, reusing into's
+// memory. A cell that cannot be used gives a *CellError.
+func (e *Encoder) Transform(n int, row func(i int) Cells, into *vector.Sparse) error {
+	into.Reset()
+	into.Width = e.Width()
+	values := make([]float64, 0, 64)
+	for i := range n {
+		cells, err := row(i).ordered(len(e.Names))
+		if err != nil {
+			return err
+		}
+		values = values[:0]
+		for j, cell := range cells.Values {
+			col := column(cells.At, j)
+			value, problem := e.read(col, cell)
+			if problem != "" {
+				return &CellError{i, e.Names[col], cell, problem}
+			}
+			values = append(values, value)
+		}
+		e.encodeRow(values, cells.At, into)
+	}
+	return nil
+}
+
+func (e *Encoder) read(col int, cell string) (value float64, problem string) {
+	if !e.IsNominal(col) {
+		return e.number(col, cell)
+	}
+	position, known := e.positions()[category{col, cell}]
+	if !known {
+		position, known = e.positions()[category{col, foldCategory(cell)}]
+	}
+	if !known {
+		return math.NaN(), ""
+	}
+	return float64(position), ""
+}
+
+// TransformTable encodes rows, or all if nil, of the table that e was fitted on.
+func (e *Encoder) TransformTable(t *Table, rows []int32) *vector.Sparse {
+	rows = t.orAll(rows)
+	// Each task fills its own stretch of the result, sized for the worst case; the gaps are then closed.
+	parts := make([]vector.Sparse, (len(rows)+rowsPerTask-1)/rowsPerTask)
+	stretches := make([]int, len(parts)+1)
+	for i, row := range rows {
+		task := i / rowsPerTask
+		stretches[task+1] = max(stretches[task+1], stretches[task]) + e.mostOutputs(t, int(row))
+	}
+	cols, values := make([]uint32, stretches[len(parts)]), make([]float32, stretches[len(parts)])
+	_ = parallel.For(context.Background(), len(rows), rowsPerTask, func(lo, hi int) {
+		from, to := stretches[lo/rowsPerTask], stretches[lo/rowsPerTask+1]
+		part := vector.Sparse{Starts: make([]int64, 1, hi-lo+1), Cols: cols[from:from:to], Values: values[from:from:to]}
+		for _, row := range rows[lo:hi] {
+			cells, at := t.row(int(row))
+			e.encodeRow(cells, at, &part)
+		}
+		parts[lo/rowsPerTask] = part
+	})
+	out := &vector.Sparse{Width: e.Width(), Starts: make([]int64, 1, len(rows)+1), Cols: cols[:0], Values: values[:0]}
+	for _, part := range parts {
+		for _, end := range part.Starts[1:] {
+			out.Starts = append(out.Starts, int64(len(out.Cols))+end)
+		}
+		out.Cols, out.Values = append(out.Cols, part.Cols...), append(out.Values, part.Values...)
+	}
+	return out
+}
+
+func (e *Encoder) mostOutputs(t *Table, row int) int {
+	if e.Network != nil {
+		return e.Width()
+	}
+	values, _ := t.row(row)
+	most := min(len(values)+len(e.loud), len(e.Names))
+	if e.Coding == arcs {
+		most *= 2
+	}
+	return min(most, e.Width())
+}
