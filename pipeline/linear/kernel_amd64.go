@@ -41,3 +41,9 @@ func update8(weights []float32, cols []uint32, values []float32, lanes *float32)
 
 //go:noescape
 func update16(weights []float32, cols []uint32, values []float32, lanes *float32)
+
+// prefetch asks for the start of a row and for its duals. The CPU streams the rest of a long row.
+func prefetch(row vector.Row, duals *float32) { prefetchRow(row.Cols, row.Values, duals) }
+
+//go:noescape
+func prefetchRow(cols []uint32, values []float32, duals *float32)

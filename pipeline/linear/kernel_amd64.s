@@ -127,3 +127,17 @@ loop:
 done:
 	VZEROUPPER
 	RET
+
+// func prefetchRow(cols []uint32, values []float32, duals *float32)
+TEXT ·prefetchRow(SB), NOSPLIT, $0-56
+	MOVQ       cols_base+0(FP), SI
+	MOVQ       values_base+24(FP), DX
+	MOVQ       duals+48(FP), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 (SI)
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(SI)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(SI)
+	PREFETCHT0 128(DX)
+	RET

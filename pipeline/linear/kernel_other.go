@@ -7,3 +7,5 @@ import "example.com/kith/knn/vector"
 func dot(weights []float32, row vector.Row, products []float32) { dotGeneric(weights, row, products) }
 
 func update(weights []float32, row vector.Row, steps []float32) { updateGeneric(weights, row, steps) }
+
+func prefetch(vector.Row, *float32) {}

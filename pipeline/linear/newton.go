@@ -79,7 +79,7 @@ func (n *newton) differentiate() {
 		for j, col := range row.Cols {
 			n.diagonal[col] += float64(curve * float64(row.Values[j]) * float64(row.Values[j]))
 		}
-		n.diagonal[n.rows.Width] += curve
+		n.diagonal[n.rows.Width] += float64(curve * biasValue * biasValue)
 	}
 }
 
@@ -165,7 +165,7 @@ func (n *newton) objective(length float64) float64 {
 }
 
 func dotWithBias(weights []float64, row vector.Row) float64 {
-	total := weights[len(weights)-1]
+	total := float64(weights[len(weights)-1] * biasValue)
 	for i, col := range row.Cols {
 		total += float64(weights[col] * float64(row.Values[i]))
 	}
@@ -174,5 +174,5 @@ func dotWithBias(weights []float64, row vector.Row) float64 {
 
 func addWithBias(dst []float64, row vector.Row, scale float64) {
 	addRow(dst, row, scale)
-	dst[len(dst)-1] += scale
+	dst[len(dst)-1] += float64(scale * biasValue)
 }

@@ -20,6 +20,13 @@ const (
 	// Dual descent needs passes in proportion to a problem's stiffness, which
 	// unscaled columns make huge. Past mostStiffness, Newton's method takes over.
 	mostStiffness = 100
+	// The bias is the weight of one more column, of this value in every row. At
+	// 1 it would tie all unit rows together, and double the passes needed.
+	biasValue = 0.3
+	// Stopping early costs no F1 where there are more columns than rows, as in
+	// text. With few columns each step sways every margin, so it must go on.
+	looseTolerance = 0.02
+	tightTolerance = 0.0005
 )
 
 // CheckSVM refuses a job that is too large to be practical, and says why.
@@ -38,7 +45,7 @@ func CheckSVM(rows, postings, width, classes int) error {
 
 // problem is what the one-vs-rest problems of a fit share. That of class c is to minimise
 //
-//	(|w|² + b²)/2 + Σ cost(row, c) · max(0, 1 − y(w·row + b))²
+//	(|w|² + b²)/2 + Σ cost(row, c) · max(0, 1 − y(w·row + b·biasValue))²
 //
 // where y is 1 for the rows of c and −1 for the rest.
 type problem struct {
@@ -49,6 +56,7 @@ type problem struct {
 	squares   []float32 // each row's squared length, with the bias as one more column
 	reach     []float32 // each column's largest magnitude
 	stiffness float64
+	tolerance float64 // what descent may leave to be gained, as a share of the objective
 	seed      uint64
 }
 
@@ -108,7 +116,7 @@ func (p *problem) measure(cost float64) {
 	p.squares, p.reach = make([]float32, len(p.labels)), make([]float32, p.rows.Width)
 	total := 0.0
 	for i := range p.squares {
-		row, square := p.rows.Row(i), 1.0
+		row, square := p.rows.Row(i), biasValue*biasValue
 		for j, col := range row.Cols {
 			value := row.Values[j]
 			square += float64(value) * float64(value)
@@ -119,6 +127,10 @@ func (p *problem) measure(cost float64) {
 		total += square
 	}
 	p.stiffness = 1 + 2*cost*total/float64(len(p.labels))
+	p.tolerance = looseTolerance
+	if p.rows.Width < len(p.labels) {
+		p.tolerance = tightTolerance
+	}
 }
 
 // solve fits the given classes, a block of them to a task, and sets their biases.
@@ -144,7 +156,7 @@ func (p *problem) solve(ctx context.Context, classes []int32, bias []float64) ([
 			weights := fit(ctx, blocks[i])
 			lists[i] = p.entries(weights, lanes, blocks[i])
 			for lane, class := range blocks[i] {
-				bias[class] = float64(weights[p.rows.Width*lanes+lane])
+				bias[class] = float64(weights[p.rows.Width*lanes+lane]) * biasValue
 			}
 		}
 	})
@@ -156,18 +168,28 @@ const faintest = 1e-4
 
 // entries lists a block's weights, which are by column and then lane.
 func (p *problem) entries(weights []float32, lanes int, block []int32) []entry {
-	var list []entry
+	count := 0
 	for col, reach := range p.reach {
-		if reach == 0 {
-			continue
-		}
-		for lane, class := range block {
-			if w := weights[col*lanes+lane]; math.Abs(float64(w*reach)) >= faintest {
-				list = append(list, entry{uint32(col), uint32(class), w})
-			}
+		for _, w := range weights[col*lanes:][:len(block)] {
+			count += kept(w * reach)
 		}
 	}
-	return list
+	// Every weight is written, and overwritten unless kept, which needs no branch.
+	list, n := make([]entry, count+1), 0
+	for col, reach := range p.reach {
+		for lane, w := range weights[col*lanes:][:len(block)] {
+			list[n] = entry{uint32(col), uint32(block[lane]), w}
+			n += kept(w * reach)
+		}
+	}
+	return list[:n]
+}
+
+func kept(effect float32) int {
+	if effect*effect >= faintest*faintest {
+		return 1
+	}
+	return 0
 }
 
 // mirror gives the weights of the second of two classes.
