@@ -1,0 +1,72 @@
+package textproc
+
+import (
+	"context"
+
+	"example.com/kith/internal/parallel"
+	"example.com/kith/knn/vector"
+)
+
+// Counts holds the terms of each text of a corpus. It is safe for concurrent use.
+type Counts struct {
+	vocabulary
+	terms lists // ascending, a column for each occurrence
+	blank []bool
+}
+
+// Batch is the vectors of some texts.
+type Batch struct {
+	Vectors vector.Sparse
+	// Known is the share of each vector's length that is left when each unseen
+	// word counts as a term of the highest weight. It is 0 when the text shares
+	// no word or emoji with the fitted rows.
+	Known []float32
+	Empty []bool // the text is blank
+}
+
+// Width counts the terms.
+func (c *Counts) Width() int { return c.width() }
+
+// subset resolves a row subset, in which nil means every row.
+func (c *Counts) subset(rows []int32) (n int, row func(i int) int) {
+	if rows == nil {
+		return c.terms.rows, func(i int) int { return i }
+	}
+	return len(rows), func(i int) int { return int(rows[i]) }
+}
+
+// Transform gives unit vectors for the rows, or for all if rows is nil. They
+// are bit for bit those of a Vectorizer with the same weights.
+func (c *Counts) Transform(weights []float32, rows []int32) *Batch {
+	const grain = 2048
+	n, row := c.subset(rows)
+	b := &Batch{Known: make([]float32, n), Empty: make([]bool, n)}
+	m := &b.Vectors
+	m.Width, m.Starts = len(weights), make([]int64, n+1)
+	// The only error is a context's.
+	_ = parallel.For(context.Background(), n, grain, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			m.Starts[i+1] = countWeighted(c.terms.row(row(i)), weights)
+		}
+	})
+	for i := range n {
+		m.Starts[i+1] += m.Starts[i]
+	}
+	m.Cols, m.Values = make([]uint32, m.Starts[n]), make([]float32, m.Starts[n])
+	highest := highestWeight(weights)
+	_ = parallel.Ranges(context.Background(), n, grain, func() func(int, int) {
+		w := weigher{vocabulary: &c.vocabulary, weights: weights, highest: highest}
+		return func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				b.Known[i] = w.weigh(c.terms.row(row(i)), 0, m.Row(i))
+				b.Empty[i] = c.blank[row(i)]
+			}
+		}
+	})
+	return b
+}
+
+// Vectorizer gives what is needed to transform new texts. It keeps weights.
+func (c *Counts) Vectorizer(weights []float32) *Vectorizer {
+	return newVectorizer(&c.vocabulary, weights)
+}

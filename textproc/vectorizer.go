@@ -1,0 +1,142 @@
+package textproc
+
+import (
+	"errors"
+	"slices"
+	"sync"
+)
+
+// Vectorizer turns new texts into vectors. Its exported fields are all that a
+// model file must hold; call Open after reading them. It is safe for concurrent use.
+type Vectorizer struct {
+	Vocabulary vocabulary
+	Weights    []float32 // by column
+	Highest    float32   // of the weights
+
+	workers *sync.Pool
+}
+
+func newVectorizer(all *vocabulary, weights []float32) *Vectorizer {
+	return &Vectorizer{
+		Vocabulary: all.only(func(col uint32) bool { return seen(weights[col]) }),
+		Weights:    weights,
+		Highest:    highestWeight(weights),
+		workers:    new(sync.Pool),
+	}
+}
+
+// Open readies a Vectorizer that was read from a file.
+func (v *Vectorizer) Open() (err error) {
+	if !v.Vocabulary.fits() || len(v.Weights) != v.Vocabulary.width() {
+		return errors.New("the parts of the vocabulary do not fit together")
+	}
+	v.workers = new(sync.Pool)
+	v.Vocabulary.analyzer, err = newAnalyzer(v.Vocabulary.Analysis, v.Vocabulary.Recipe)
+	return err
+}
+
+// Width counts the columns.
+func (v *Vectorizer) Width() int { return len(v.Weights) }
+
+// Term names a column: "batteri", "not good", "^ why" for a text's first word,
+// "~atte" for an n-gram. It is empty for a column that the fitted rows lack.
+func (v *Vectorizer) Term(col uint32) string {
+	if !seen(v.Weights[col]) {
+		return ""
+	}
+	return v.Vocabulary.term(col)
+}
+
+// IsWord is true for a word or a pair, and false for a character n-gram.
+func (v *Vectorizer) IsWord(col uint32) bool { return col < v.Vocabulary.firstGram() }
+
+// Transform replaces the contents of into, reusing its memory. It works on the calling goroutine.
+func (v *Vectorizer) Transform(texts []string, into *Batch) {
+	w, _ := v.workers.Get().(*worker)
+	if w == nil {
+		w = &worker{
+			scanner: scanner{analyzer: v.Vocabulary.analyzer},
+			weigher: weigher{vocabulary: &v.Vocabulary, weights: v.Weights, highest: v.Highest},
+		}
+	}
+	m := &into.Vectors
+	m.Reset()
+	m.Width, into.Known, into.Empty = v.Width(), into.Known[:0], into.Empty[:0]
+	for i, text := range texts {
+		unseen := w.findTerms(text)
+		size := int(countWeighted(w.terms, v.Weights))
+		m.Cols = slices.Grow(m.Cols, size)[:len(m.Cols)+size]
+		m.Values = slices.Grow(m.Values, size)[:len(m.Values)+size]
+		m.EndRow()
+		into.Known = append(into.Known, w.weigh(w.terms, unseen, m.Row(i)))
+		into.Empty = append(into.Empty, len(w.terms) == 0 && isBlank(text))
+	}
+	v.workers.Put(w)
+}
+
+// worker is the scratch memory of one call of Transform.
+type worker struct {
+	weigher
+	scanner scanner
+	order   sorter
+	cutter  gramCutter
+	word    []byte
+	terms   []uint32
+}
+
+// findTerms sets terms as Counts would hold them, and counts the words that have no column.
+func (w *worker) findTerms(text string) (unseen int) {
+	w.terms = w.terms[:0]
+	first, pairs, grams := w.startMark(), w.Recipe.hasPairs(), w.Recipe == Chars
+	for _, t := range w.scanner.scan(text) {
+		surface := w.scanner.surface(t)
+		word, k, stop := w.lookUp(surface)
+		if stop {
+			continue
+		}
+		w.add(word)
+		if word == absent {
+			unseen += int(k & telling)
+		}
+		if pairs && k&aside == 0 {
+			if first != absent && word != absent {
+				w.add(w.pair(first, word))
+			}
+			first = word
+		}
+		if grams {
+			w.cutter.cut(surface, w.addGram)
+		}
+	}
+	w.order.sort(w.terms)
+	return unseen
+}
+
+func (w *worker) add(col uint32) {
+	if col != absent {
+		w.terms = append(w.terms, col)
+	}
+}
+
+func (w *worker) addGram(gram []byte) {
+	if id := w.Grams.find(gram); id != absent {
+		w.add(w.firstGram() + id)
+	}
+}
+
+func (w *worker) lookUp(surface []byte) (word uint32, k kind, stop bool) {
+	if w.analyzer.sklearn {
+		word = w.Words.find(surface)
+		return word, telling, word == absent && w.analyzer.stopWords[string(surface)]
+	}
+	if id := w.Surfaces.find(surface); id != absent {
+		if word = w.WordOf[id]; word == absent {
+			return absent, 0, true
+		}
+		return word, w.Kinds[word], false
+	}
+	if w.word = w.analyzer.appendWord(w.word[:0], surface); len(w.word) == 0 {
+		return absent, 0, true
+	}
+	return w.Words.find(w.word), kindOf(w.word), false
+}
