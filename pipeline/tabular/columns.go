@@ -1,11 +1,6 @@
 package tabular
 
-import (
-	"slices"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
-)
+import "slices"
 
 // Columns says how each feature's cells are read.
 type Columns struct {
@@ -19,6 +14,17 @@ type Columns struct {
 
 // IsNominal reports whether a feature holds categories rather than numbers.
 func (c *Columns) IsNominal(col int) bool { return c.FirstCategory[col] < c.FirstCategory[col+1] }
+
+// Nominal names the features that hold categories. A column with no value at all
+// is not yet of either kind.
+func (c *Columns) Nominal() (names []string) {
+	for col, name := range c.Names {
+		if all := c.categories(col); len(all) > 2 || len(all) > 0 && foldCategory(all[len(all)-1]) != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
 
 func (c *Columns) categories(col int) []string {
 	return c.Categories[c.FirstCategory[col]:c.FirstCategory[col+1]]
@@ -48,23 +54,4 @@ func (c *Columns) number(col int, cell string) (value float64, problem string) {
 		return 0, "is not a number, though the column is numeric; correct it, or leave the cell empty if the value is missing"
 	}
 	return value, ""
-}
-
-// A category is one spelling of a value in a column.
-type category struct {
-	col  int
-	name string
-}
-
-// foldCategory is equal for spellings of one category, and empty for a missing value.
-func foldCategory(cell string) string {
-	key := norm.NFC.String(strings.ToLower(strings.Join(strings.Fields(cell), " ")))
-	if isMissing(key) {
-		return ""
-	}
-	whole, fraction, _ := strings.Cut(key, ".")
-	if whole != "" && allDigits(strings.TrimPrefix(whole, "-")) && strings.Trim(fraction, "0") == "" {
-		return whole // 3.0, as a program writes a column of codes that has gaps
-	}
-	return key
 }

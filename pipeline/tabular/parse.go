@@ -2,9 +2,7 @@ package tabular
 
 import (
 	"context"
-	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"example.com/kith/internal/parallel"
@@ -139,11 +137,7 @@ func (p *parser) surveyRows(task int, surveys []survey) error {
 func (p *parser) spellings(col int) map[string]int {
 	counts := map[string]int{}
 	for i := range p.Rows {
-		j, found := col, true
-		if _, at := p.row(i); p.isSparse() {
-			j, found = slices.BinarySearch(at, int32(col))
-		}
-		if found {
+		if j, stored := p.locate(i, col); stored {
 			cells, _ := p.cells(i) // the first reading checked the rows
 			counts[cells[j]]++
 		}
@@ -157,7 +151,7 @@ func (p *parser) reread() error {
 		p.FirstCategory = make([]int32, len(p.Names)+1)
 		return nil
 	}
-	found := make([][]category, p.tasks())
+	found := make([][]sighting, p.tasks())
 	err := parallel.Each(context.Background(), p.tasks(), func(task int) (err error) {
 		found[task], err = p.rereadRows(task)
 		return err
@@ -179,7 +173,7 @@ func (p *parser) reread() error {
 }
 
 // rereadRows leaves in each nominal cell its index in found.
-func (p *parser) rereadRows(task int) (found []category, err error) {
+func (p *parser) rereadRows(task int) (found []sighting, err error) {
 	indexes := map[category]int{}
 	for i, hi := p.rowsOf(task); i < hi; i++ {
 		cells, _ := p.cells(i) // the first reading checked the rows
@@ -190,10 +184,11 @@ func (p *parser) rereadRows(task int) (found []category, err error) {
 				c := category{col, cell}
 				index, seen := indexes[c]
 				if !seen {
-					index, found = len(found), append(found, c)
+					index, found = len(found), append(found, sighting{category: c})
 					indexes[c] = index
 				}
 				values[j] = float64(index)
+				found[index].count++
 			case p.again[col]:
 				var problem string
 				if values[j], problem = p.number(col, cell); problem != "" {
@@ -203,41 +198,4 @@ func (p *parser) rereadRows(task int) (found []category, err error) {
 		}
 	}
 	return found, nil
-}
-
-// listCategories sorts each column's categories, names each by its first
-// spelling, and gives the position in its column of each one that a task found.
-func (p *parser) listCategories(found [][]category) (positions [][]int) {
-	spellings := make([]map[string]string, len(p.Names))
-	for _, list := range found {
-		for i, c := range list {
-			if spellings[c.col] == nil {
-				spellings[c.col] = map[string]string{}
-			}
-			list[i].name = foldCategory(c.name)
-			if _, seen := spellings[c.col][list[i].name]; !seen {
-				spellings[c.col][list[i].name] = strings.Clone(strings.TrimSpace(c.name))
-			}
-		}
-	}
-	position := map[category]int{}
-	p.FirstCategory = make([]int32, len(p.Names)+1)
-	for col, spelling := range spellings {
-		if p.nominal[col] {
-			delete(spelling, "0")
-			p.Categories = append(p.Categories, "0")
-			for i, key := range slices.Sorted(maps.Keys(spelling)) {
-				position[category{col, key}] = i + 1
-				p.Categories = append(p.Categories, spelling[key])
-			}
-		}
-		p.FirstCategory[col+1] = int32(len(p.Categories))
-	}
-	positions = make([][]int, len(found))
-	for task, list := range found {
-		for _, c := range list {
-			positions[task] = append(positions[task], position[c])
-		}
-	}
-	return positions
 }

@@ -3,9 +3,14 @@ package tabular
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
+	"sync"
+
+	"example.com/kith/internal/parallel"
 )
 
 // Cells is one row. With At nil it has a value for each feature. Otherwise it is
@@ -23,6 +28,14 @@ type CellError struct {
 
 func (e *CellError) Error() string {
 	return fmt.Sprintf("column %q: %.60q %s", e.Column, e.Value, e.Problem)
+}
+
+// Blank reports whether every value is missing.
+func (c Cells) Blank() bool {
+	return !c.isSparse() && !slices.ContainsFunc(c.Values, func(cell string) bool {
+		_, f := readNumber(cell)
+		return f != missing
+	})
 }
 
 // isSparse also holds for a sparse row of nothing but zeros, whose At may be nil.
@@ -79,6 +92,9 @@ type Table struct {
 	Values []float64 // row after row
 	Starts []int64   // of each row in Values and At, if the table is sparse
 	At     []int32
+
+	hashOnce       sync.Once
+	categoryHashes []uint64
 }
 
 // Len counts the rows.
@@ -109,6 +125,51 @@ func (t *Table) Cells(row int) Cells {
 		}
 	}
 	return cells
+}
+
+// Number gives a cell's value, unless it is missing or its column is nominal.
+func (t *Table) Number(row, col int) (float64, bool) {
+	if t.IsNominal(col) {
+		return 0, false
+	}
+	value := 0.0
+	if j, stored := t.locate(row, col); stored {
+		values, _ := t.row(row)
+		value = values[j]
+	}
+	return value, !math.IsNaN(value)
+}
+
+// Select copies the given rows, in the order given.
+func (t *Table) Select(rows []int32) *Table {
+	out := &Table{Columns: t.Columns, Rows: len(rows)}
+	size := len(rows) * len(t.Names)
+	if t.isSparse() {
+		out.Starts = make([]int64, len(rows)+1)
+		for i, row := range rows {
+			out.Starts[i+1] = out.Starts[i] + t.Starts[row+1] - t.Starts[row]
+		}
+		size = int(out.Starts[len(rows)])
+		out.At = make([]int32, size)
+	}
+	out.Values = make([]float64, size)
+	_ = parallel.For(context.Background(), len(rows), rowsPerTask, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			values, at := t.row(int(rows[i]))
+			toValues, toAt := out.row(i)
+			copy(toValues, values)
+			copy(toAt, at)
+		}
+	})
+	return out
+}
+
+// locate finds a column among a row's stored values.
+func (t *Table) locate(row, col int) (j int, stored bool) {
+	if _, at := t.row(row); t.isSparse() {
+		return slices.BinarySearch(at, int32(col))
+	}
+	return col, true
 }
 
 func (t *Table) isSparse() bool { return len(t.Starts) > 0 }
