@@ -1,0 +1,116 @@
+// Package study answers questions that take several models: which kind is best,
+// which labels are likely wrong, and what a reduction costs.
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/kith/pipeline"
+	"example.com/kith/pipeline/metrics"
+)
+
+// Majority names the baseline that always answers the commonest class.
+const Majority = "majority"
+
+// Comparison sets the kinds of model side by side, on the same rows.
+type Comparison struct {
+	Rows     int           `json:"rows"`            // tested
+	Folds    int           `json:"folds,omitempty"` // 0 with a test set
+	ScoredBy metrics.Score `json:"scored_by"`
+	Models   []Entry       `json:"models"` // as in pipeline.Kinds, then the majority class
+	Winner   string        `json:"winner"`
+	Command  string        `json:"command,omitempty"` // trains the winner; for the caller to fill in
+	Notices  []string      `json:"notices,omitempty"`
+}
+
+// Entry is one kind of model in a Comparison.
+type Entry struct {
+	Model string `json:"model"`
+	metrics.Report
+	Score    float64          `json:"score"`
+	Interval metrics.Interval `json:"interval"` // 95%, by distinct text
+	// Gap bounds the winner's score less this one's. It is real if it excludes 0.
+	Gap       metrics.Interval `json:"gap"`
+	GapIsReal bool             `json:"gap_is_real"`
+
+	Settings      *pipeline.Settings `json:"settings,omitempty"`
+	TrainSeconds  float64            `json:"train_seconds"`
+	RowsPerSecond float64            `json:"rows_per_second"`
+	Bytes         int64              `json:"bytes"`
+
+	Evaluation *pipeline.Evaluation `json:"-"` // nil for the majority class
+}
+
+// Compare scores every practical kind of model on the test examples or, if
+// there are none, by nested cross-validation. A *pipeline.RowError is in test.
+func Compare(ctx context.Context, data *pipeline.Dataset, test []pipeline.Example) (*Comparison, error) {
+	options := data.Options()
+	c := &Comparison{ScoredBy: options.Score, Notices: slices.Clone(data.Intake().Notices)}
+	kinds := slices.DeleteFunc(pipeline.Kinds(), func(kind pipeline.Kind) bool {
+		err := data.CanFit(kind)
+		if err != nil {
+			c.Notices = append(c.Notices, fmt.Sprintf("%s is left out: %v", kind, err))
+		}
+		return err != nil
+	})
+	runs, err := run(ctx, data, kinds, test)
+	if err != nil {
+		return nil, err
+	}
+	var predictions [][]int32
+	for i, run := range runs {
+		predictions = append(predictions, run.Outcomes.Predicted)
+		c.Models = append(c.Models, Entry{
+			Model: string(kinds[i]), Settings: &run.Settings, Evaluation: run.Evaluation, Bytes: run.Bytes,
+			TrainSeconds: run.Training.Seconds(), RowsPerSecond: float64(run.Rows) / max(run.Outcomes.Took.Seconds(), 1e-6),
+		})
+	}
+	outcomes := runs[0].Outcomes
+	commonest := int32(slices.Index(outcomes.Labels, commonest(data.Classes())))
+	c.Models = append(c.Models, Entry{Model: Majority})
+	c.Rows, c.Folds = runs[0].Rows, runs[0].Folds
+	c.judge(outcomes, append(predictions, slices.Repeat([]int32{commonest}, c.Rows)), options.Seed)
+	return c, nil
+}
+
+func run(ctx context.Context, data *pipeline.Dataset, kinds []pipeline.Kind, test []pipeline.Example) ([]pipeline.Run, error) {
+	if test == nil {
+		return data.CrossValidateKinds(ctx, kinds)
+	}
+	return data.TestKinds(ctx, kinds, test)
+}
+
+// commonest gives a tie to the first label in order.
+func commonest(rows map[string]int) string {
+	return slices.MaxFunc(slices.Sorted(maps.Keys(rows)), func(a, b string) int { return cmp.Compare(rows[a], rows[b]) })
+}
+
+// judge scores each model's predictions, and measures each against the best.
+func (c *Comparison) judge(o pipeline.Outcomes, predictions [][]int32, seed uint64) {
+	winner := 0
+	for i, predicted := range predictions {
+		counts := metrics.NewCounts(len(o.Labels))
+		for row, class := range predicted {
+			counts.Add(o.Truth[row], class)
+		}
+		entry := &c.Models[i]
+		entry.Report, entry.Score = metrics.NewReport(o.Labels, o.Truth, predicted), counts.Score(c.ScoredBy)
+		if entry.Model != Majority && entry.Score > c.Models[winner].Score {
+			winner = i
+		}
+	}
+	c.Winner = c.Models[winner].Model
+	resamples := metrics.Bootstrap(c.ScoredBy, len(o.Labels), o.Truth, predictions, o.Groups, seed)
+	for i := range c.Models {
+		entry := &c.Models[i]
+		entry.Interval, entry.Gap = resamples.Interval(i), resamples.Gap(winner, i)
+		entry.GapIsReal = entry.Gap.ExcludesZero()
+	}
+	if baseline := c.Models[len(c.Models)-1]; baseline.Gap.Low <= 0 {
+		c.Notices = append(c.Notices, "no model is clearly better than always answering the commonest class")
+	}
+}

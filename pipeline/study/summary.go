@@ -1,0 +1,32 @@
+package study
+
+import "example.com/kith/pipeline"
+
+// Summary counts a file's results by label, in all and by group.
+type Summary struct {
+	Breakdown
+	By     string  `json:"by,omitempty"`     // the column that groups the rows
+	Period string  `json:"period,omitempty"` // day, week or month, if that column holds dates
+	Groups []Group `json:"groups,omitempty"` // periods in order; others largest first
+}
+
+// Group is the rows that share a value, or a period, of a column.
+type Group struct {
+	Name string `json:"name"`
+	Breakdown
+}
+
+// Breakdown divides some rows by their results.
+type Breakdown struct {
+	Rows   int     `json:"rows"`
+	Labels []Count `json:"labels"` // the labels given, commonest first, then the abstentions
+}
+
+// Count is the rows with one label, or with one status other than OK.
+type Count struct {
+	Label   string          `json:"label,omitempty"`
+	Status  pipeline.Status `json:"status"`
+	Count   int             `json:"count"`
+	Share   float64         `json:"share"`
+	Typical []string        `json:"typical,omitempty"` // a few of the texts
+}

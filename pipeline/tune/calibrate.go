@@ -1,0 +1,74 @@
+package tune
+
+import (
+	"math"
+	"slices"
+)
+
+// Signs is what a model knows about one of its answers.
+type Signs struct {
+	Share, RunnerUp float64 // of the vote, for the best two classes
+	// Familiarity is the top similarity with unseen words counted in the text's
+	// length; for a model without neighbours, the known part of that length.
+	Familiarity float64
+}
+
+const signalCount = 5
+
+func (s Signs) signals() [signalCount]float64 {
+	const edge = 0.002 // keeps the odds of a unanimous vote finite
+	odds := math.Log((s.Share + edge) / (1 - s.Share + edge))
+	margin := s.Share - s.RunnerUp
+	return [signalCount]float64{1, odds, margin, s.Familiarity, margin * s.Familiarity}
+}
+
+// Calibration maps Signs to the chance that the answer is right.
+type Calibration struct {
+	Weights []float64
+	// Usual is the familiarity that all but the strangest held-out rows reached.
+	// There is nothing to learn from below it, so there confidence fades to 0.
+	Usual float64
+}
+
+// strangest is the part of the held-out rows that falls below Usual.
+const strangest = 0.02
+
+// Calibrate fits a logistic model to held-out answers.
+func Calibrate(signs []Signs, correct []bool) *Calibration {
+	choices := Choices{Options: 2, Right: make([]int32, len(signs)), Signals: make([][]float32, signalCount)}
+	for s := range choices.Signals {
+		choices.Signals[s] = make([]float32, 2*len(signs))
+	}
+	familiarities := make([]float64, len(signs))
+	for i, sign := range signs {
+		for s, x := range sign.signals() {
+			choices.Signals[s][2*i+1] = float32(x)
+		}
+		if correct[i] {
+			choices.Right[i] = 1
+		}
+		familiarities[i] = sign.Familiarity
+	}
+	c := &Calibration{Weights: choices.Fit([]float64{0, 0.5, 0, 0, 0}, 0.5)}
+	if len(signs) > 0 {
+		slices.Sort(familiarities)
+		c.Usual = familiarities[int(strangest*float64(len(signs)))]
+	}
+	return c
+}
+
+// Fits reports whether a calibration read from a file has the expected shape.
+func (c *Calibration) Fits() bool { return len(c.Weights) == signalCount }
+
+// Confidence is the chance that an answer with these signs is right.
+func (c *Calibration) Confidence(s Signs) float64 {
+	odds := 0.0
+	for i, x := range s.signals() {
+		odds += float64(c.Weights[i] * x)
+	}
+	confidence := 1 / (1 + math.Exp(-odds))
+	if s.Familiarity < c.Usual {
+		confidence *= s.Familiarity / c.Usual
+	}
+	return confidence
+}

@@ -1,0 +1,81 @@
+package pipeline
+
+import "example.com/kith/textproc"
+
+// contest keeps the best of the settings tried. The earlier wins a tie.
+type contest struct {
+	try   func(Settings) (*heldOut, error)
+	best  *heldOut
+	tried []Trial
+	err   error
+}
+
+func (c *contest) enter(s Settings) {
+	if c.err != nil {
+		return
+	}
+	var entry *heldOut
+	if entry, c.err = c.try(s); c.err != nil {
+		return
+	}
+	c.tried = append(c.tried, entry.Trial)
+	if c.best == nil || entry.Score > c.best.Score {
+		c.best = entry
+	}
+}
+
+// vary tries other values of one setting with the best of the rest so far.
+func (c *contest) vary(values []float64, setting func(*Settings) *float64) {
+	if c.err != nil {
+		return
+	}
+	start := c.best.Settings
+	for _, value := range values {
+		if s := start; *setting(&s) != value {
+			*setting(&s) = value
+			c.enter(s)
+		}
+	}
+}
+
+func (c *contest) winner() (*heldOut, error) {
+	if c.err != nil {
+		return nil, c.err
+	}
+	c.best.candidates = c.tried
+	return c.best, nil
+}
+
+// bestSpace tries each way to make vectors that the given settings leave open.
+func (t *tuner) bestSpace(given Settings, try func(Settings) (*heldOut, error)) *contest {
+	c := &contest{try: try}
+	for _, recipe := range t.recipes(given) {
+		s := given
+		s.Recipe = recipe
+		c.enter(t.data.complete(s))
+		if recipe == textproc.Pairs && given.Model == KNN && given.Weighting == "" {
+			s.Weighting = "contrast"
+			c.enter(t.data.complete(s))
+		}
+	}
+	if t.data.rows.hasText() && t.data.rows.Table != nil && given.ColumnWeight == 0 {
+		c.vary([]float64{0.01, 0.05, 0.4, 0.7, 0.95}, func(s *Settings) *float64 { return &s.ColumnWeight })
+	}
+	return c
+}
+
+// recipes leaves out chars, with its tenfold terms, where the texts make it slow.
+func (t *tuner) recipes(given Settings) []textproc.Recipe {
+	const charsForKNN, charsForLinear = 2 << 20, 8 << 20
+	if !isAuto(given.Recipe) || !t.data.rows.hasText() {
+		return []textproc.Recipe{given.Recipe}
+	}
+	recipes, limit := []textproc.Recipe{textproc.Words, textproc.Pairs}, charsForLinear
+	if given.Model == KNN {
+		limit = charsForKNN
+	}
+	if len(t.data.rows.Texts.Bytes) <= limit {
+		recipes = append(recipes, textproc.Chars)
+	}
+	return recipes
+}

@@ -1,0 +1,222 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/kith/internal/parallel"
+	"example.com/kith/knn"
+	"example.com/kith/knn/reduce"
+	"example.com/kith/pipeline/metrics"
+	"example.com/kith/pipeline/tune"
+)
+
+// Trial is a set of settings and its cross-validated score.
+type Trial struct {
+	Settings
+	Score float64 `json:"score"`
+}
+
+// Tuning is the account of a search over settings.
+type Tuning struct {
+	Best Trial `json:"best"`
+	// Trials is the curve over k for the best of the other settings, from the
+	// largest k to where the search stopped. Without a k, it is Candidates.
+	Trials     []Trial       `json:"trials"`
+	Candidates []Trial       `json:"candidates"` // the best with each recipe, weighting, cost and so on
+	Ks         []int         `json:"ks,omitempty"`
+	SkippedKs  int           `json:"skipped_ks"`
+	Search     tune.Search   `json:"search"`
+	ScoredBy   metrics.Score `json:"scored_by"`
+	Folds      int           `json:"folds"` // those scored
+	Rows       int           `json:"rows"`
+	HeldOut    int           `json:"held_out"` // rows scored
+	Sampled    bool          `json:"sampled"`  // HeldOut is only a sample of Rows
+}
+
+var errTooFewRows = errors.New("cross-validation needs at least two rows that are neither copies nor in one group")
+
+// tuner cross-validates on some rows. Its cases are the held-out rows, fold
+// after fold. Kinds of model that share a member share the work.
+type tuner struct {
+	ctx    context.Context
+	data   *Dataset
+	rows   int
+	folds  []tune.Fold
+	starts []int // each fold's first case
+	truth  []int32
+	steps  []reduce.Step // applied to each fold's training rows
+
+	quiet bool // reports no progress
+
+	tuned  map[string]*heldOut // by the settings given
+	reused time.Duration       // what taking members from there has saved
+}
+
+// heldOut is what one member, with the best of the settings tried, made of the cases.
+type heldOut struct {
+	Trial
+	candidates []Trial
+	known      []float32
+	took       time.Duration
+
+	curve   []Trial // kNN
+	found   [][]knn.Neighbour
+	tallies []*knn.Tally // by fold
+
+	signal []float32 // a linear member: case × class
+}
+
+func (d *Dataset) newTuner(ctx context.Context, rows []int32, steps []reduce.Step) *tuner {
+	t := &tuner{ctx: ctx, data: d, rows: len(rows), steps: steps, tuned: map[string]*heldOut{}}
+	if rows == nil {
+		t.rows = d.rows.len()
+	}
+	if !d.options.NoTune {
+		t.folds = d.split(rows, t.maxHeld())
+	}
+	for _, fold := range t.folds {
+		t.starts = append(t.starts, len(t.truth))
+		t.truth = append(t.truth, pick(d.rows.Labels, fold.Held)...)
+	}
+	return t
+}
+
+// maxHeld bounds the cases: more would cost time and tell little more.
+func (t *tuner) maxHeld() int {
+	const (
+		usual, manyRows, whenMany = 20_000, 200_000, 10_000
+		scoresKept                = 1 << 24 // a linear member keeps one for each case and class
+		whenReducing              = 2_000   // every fold scored is one more reduction
+	)
+	switch {
+	case t.steps != nil:
+		return min(max(whenReducing, t.rows/t.data.options.Folds+t.rows/100), whenMany)
+	case t.rows > manyRows:
+		return min(whenMany, max(scoresKept/len(t.data.classes), 100))
+	}
+	return min(usual, max(scoresKept/len(t.data.classes), 100))
+}
+
+// plan tunes one kind of model. The Tuning is nil if there are no folds.
+func (t *tuner) plan(kind Kind) (plan, *Tuning, error) {
+	given := t.data.options.Settings
+	given.Model = kind
+	if err := t.data.CanFit(kind); err != nil {
+		return plan{}, nil, err
+	}
+	if t.folds == nil {
+		return plan{Settings: t.data.complete(given), Mix: untunedMix(kind)}, nil, nil
+	}
+	members, settings, err := t.members(given)
+	if err != nil {
+		return plan{}, nil, err
+	}
+	p := plan{Settings: settings}
+	signals := t.signals(kind, members)
+	if kind != KNN {
+		p.Mix, _ = t.fitMix(kind, members[0], signals)
+	}
+	score := t.calibrate(&p, members[0], signals)
+	return p, t.account(Trial{p.Settings, score}, members), nil
+}
+
+// members tunes each member alone. A blend's members share the SVM's terms.
+func (t *tuner) members(given Settings) ([]*heldOut, Settings, error) {
+	if given.Model != Blend {
+		only, err := t.tuneMember(given.Model, given)
+		if err != nil {
+			return nil, Settings{}, err
+		}
+		return []*heldOut{only}, only.Settings, nil
+	}
+	linear := given
+	linear.Weighting = ""
+	svm, err := t.tuneMember(SVM, linear)
+	if err != nil {
+		return nil, Settings{}, err
+	}
+	given.Recipe, given.ColumnWeight = svm.Recipe, svm.ColumnWeight
+	linear.Recipe, linear.ColumnWeight = svm.Recipe, svm.ColumnWeight
+	near, err := t.tuneMember(KNN, given)
+	if err != nil {
+		return nil, Settings{}, err
+	}
+	bayes, err := t.tuneMember(Bayes, linear)
+	if err != nil {
+		return nil, Settings{}, err
+	}
+	settings := near.Settings
+	settings.Model, settings.Cost, settings.Alpha = Blend, svm.Cost, bayes.Alpha
+	return []*heldOut{near, svm, bayes}, settings, nil
+}
+
+// tuneMember tunes once for each set of given settings. Within a tuner, those
+// differ only in what the key names.
+func (t *tuner) tuneMember(kind Kind, given Settings) (h *heldOut, err error) {
+	given.Model = kind
+	key := fmt.Sprint([]any{kind, given.Recipe, given.Weighting, given.ColumnWeight})
+	if h = t.tuned[key]; h != nil {
+		t.reused += h.took
+		return h, nil
+	}
+	start := time.Now()
+	if kind == KNN {
+		h, err = t.tuneNeighbours(given)
+	} else {
+		h, err = t.tuneLinear(given)
+	}
+	if err == nil {
+		h.took, t.tuned[key] = time.Since(start), h
+	}
+	return h, err
+}
+
+// eachFold fits the space of the settings inside each fold, and passes on the fold's vectors.
+func (t *tuner) eachFold(s Settings, do func(fold int, train reduce.Set, held *batch) error) (known []float32, err error) {
+	known = make([]float32, len(t.truth))
+	step := func() {}
+	if !t.quiet {
+		step = t.data.progress("tuning "+string(s.Model)+" "+string(s.Recipe), len(t.folds))
+	}
+	return known, parallel.Each(t.ctx, len(t.folds), func(i int) error {
+		defer step()
+		fold := t.folds[i]
+		fitted, err := t.data.fitSpace(t.ctx, s.spaceFor(s.Model), fold.Train)
+		if err != nil {
+			return err
+		}
+		held := fitted.vectors(fold.Held)
+		copy(known[t.starts[i]:], held.Known)
+		return do(i, reduce.Set{Rows: &fitted.vectors(fold.Train).Vectors, Labels: pick(t.data.rows.Labels, fold.Train)}, held)
+	})
+}
+
+func (t *tuner) score(predicted []int32) float64 {
+	counts := metrics.NewCounts(len(t.data.classes))
+	for i, class := range predicted {
+		counts.Add(t.truth[i], class)
+	}
+	return counts.Score(t.data.options.Score)
+}
+
+func (t *tuner) account(best Trial, members []*heldOut) *Tuning {
+	o := t.data.options
+	tuning := &Tuning{
+		Best: best, Trials: members[0].curve, Search: o.Search, ScoredBy: o.Score,
+		Folds: len(t.folds), Rows: t.rows, HeldOut: len(t.truth), Sampled: len(t.truth) < t.rows,
+	}
+	for _, m := range members {
+		tuning.Candidates = append(tuning.Candidates, m.candidates...)
+	}
+	if tuning.Trials == nil {
+		tuning.Trials = slices.Clone(tuning.Candidates)
+	} else {
+		tuning.Ks = t.ks(o.Settings)
+		tuning.SkippedKs = len(tuning.Ks) - len(tuning.Trials)
+	}
+	return tuning
+}
