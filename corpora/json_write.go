@@ -1,0 +1,96 @@
+package corpora
+
+import (
+	"bufio"
+	"strconv"
+	"strings"
+)
+
+// jsonWriter writes JSON Lines. A record that was JSON keeps its own bytes.
+type jsonWriter struct {
+	out         *bufio.Writer
+	keys, added []string // each as `,"name":`
+}
+
+func (w *jsonWriter) setKeys(columns, added []Column) {
+	key := func(c Column) string { return string(append(appendJSONString([]byte(","), c.Name), ':')) }
+	for _, c := range columns[len(w.keys):] {
+		w.keys = append(w.keys, key(c))
+	}
+	w.added = w.added[:0]
+	for _, c := range added {
+		w.added = append(w.added, key(c))
+	}
+}
+
+func (w *jsonWriter) row(r *Record, columns []Column, added []Value) error {
+	line := w.out.AvailableBuffer()
+	if r.origin != nil && r.origin.json != "" {
+		if members := strings.TrimSpace(r.origin.json[1 : len(r.origin.json)-1]); members != "" {
+			line = appendOnOneLine(append(line, ','), members)
+		}
+	} else {
+		for i := range r.Cells {
+			col := i
+			if r.At != nil {
+				col = int(r.At[i])
+			}
+			if !columns[col].derived {
+				line = appendJSON(append(line, w.keys[col]...), r.value(i, columns[col].Type))
+			}
+		}
+	}
+	for i, v := range added {
+		line = appendJSON(append(line, w.added[i]...), v)
+	}
+	if len(line) == 0 {
+		line = append(line, ',')
+	}
+	line[0] = '{' // in place of the first member's comma
+	_, err := w.out.Write(append(line, '}', '\n'))
+	return err
+}
+
+// appendOnOneLine drops line ends and indents, which JSON has only between tokens.
+func appendOnOneLine(dst []byte, raw string) []byte {
+	for raw != "" {
+		end := indexOrLen(raw, '\n')
+		end = indexOrLen(raw[:end], '\r')
+		dst, raw = append(dst, raw[:end]...), strings.TrimLeft(raw[end:], " \t\r\n")
+	}
+	return dst
+}
+
+func appendJSON(dst []byte, v Value) []byte {
+	switch v.kind {
+	case Null:
+		return append(dst, "null"...)
+	case Bool, JSON:
+		return appendOnOneLine(dst, v.text)
+	case Number:
+		if isJSONNumber(v.text) {
+			return append(dst, v.text...)
+		}
+		if x, err := strconv.ParseFloat(v.text, 64); err == nil && isNumeric(v.text) { // +1 or .5
+			return appendFloat(dst, x, 64)
+		}
+	}
+	return appendJSONString(dst, v.text)
+}
+
+func appendJSONString(dst []byte, s string) []byte {
+	const hex = "0123456789abcdef"
+	dst = append(dst, '"')
+	for {
+		n := plainJSONBytes(s)
+		if dst = append(dst, s[:n]...); n == len(s) {
+			return append(dst, '"')
+		}
+		if i := strings.IndexByte("\"\\\n\r\t", s[n]); i >= 0 {
+			dst = append(dst, '\\', `"\nrt`[i])
+		} else {
+			dst = append(dst, '\\', 'u', '0', '0', hex[s[n]>>4], hex[s[n]&15])
+		}
+		s = s[n+1:]
+	}
+}

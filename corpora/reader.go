@@ -1,0 +1,203 @@
+package corpora
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/text/encoding"
+)
+
+// batchBytes ends a batch of long texts early.
+const batchBytes = 4 << 20
+
+// ReadOptions settle what the names and contents of the inputs do not.
+type ReadOptions struct {
+	Format    string // one of InputFormats
+	Encoding  string // a WHATWG name such as windows-1252
+	Sheet     string // of a workbook: a name, or a number from 1
+	LabelFrom string // "file": a text per line, labelled by its file; "folder": a text per file
+	Header    *bool  // whether tables start with column names; nil guesses
+
+	Stdin     io.Reader       // what the path "-" reads; os.Stdin if nil
+	StdinName string          // its name in messages; the extension counts
+	Cancel    <-chan struct{} // ends a wait on a pipe with context.Canceled
+}
+
+// Check reports an option that no input could satisfy.
+func (o ReadOptions) Check() error {
+	if o.Format != "" {
+		if _, err := ParseFormat(o.Format, InputFormats()); err != nil {
+			return err
+		}
+	}
+	if o.LabelFrom != "" && o.LabelFrom != "file" && o.LabelFrom != "folder" {
+		return fmt.Errorf("labels can come from \"file\" or \"folder\", not %q", o.LabelFrom)
+	}
+	_, err := findEncoding(o.Encoding)
+	return err
+}
+
+// Reader streams the records of one or more inputs, aligned by column name.
+// Columns and Progress may be called while another goroutine is in Next.
+type Reader struct {
+	options  ReadOptions
+	encoding encoding.Encoding
+	inputs   []input
+	started  int     // inputs opened so far
+	first    opened  // the first input that had anything in it
+	current  *opened // nil between inputs
+	source   source
+	schema   schema
+	notes    notes
+	batch    batch
+	patience time.Duration
+	sample   []Record
+	sampled  bool  // Next has returned the sample
+	err      error // due after the records before it
+	done     atomic.Int64
+	finished int64 // bytes of the inputs that are closed
+	total    int64
+}
+
+// Open starts reading files, folders and "-" for standard input. Inputs that
+// hold nothing give no columns and no records.
+func Open(paths []string, o ReadOptions) (*Reader, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	if o.Stdin == nil {
+		o.Stdin = os.Stdin
+	}
+	r := &Reader{options: o}
+	r.encoding, _ = findEncoding(o.Encoding)
+	var err error
+	if r.inputs, err = listInputs(paths, &o, &r.notes); err != nil {
+		return nil, err
+	}
+	r.total = totalBytes(r.inputs)
+	r.sample = r.fill(samplePatience, 8*batchBytes)
+	if r.err != nil && !errors.Is(r.err, io.EOF) {
+		r.Close()
+		return nil, r.err
+	}
+	return r, nil
+}
+
+// Columns returns the columns so far; the caller must not change them. The list
+// only grows: by a JSON key, an svmlight index or an input that comes later.
+func (r *Reader) Columns() []Column { return r.schema.published() }
+
+// Sample returns the first thousand records or so, which Next returns too.
+func (r *Reader) Sample() []Record { return r.sample }
+
+// Next returns the next batch, which the caller may keep, or io.EOF. From a
+// pipe it returns the records that have arrived.
+func (r *Reader) Next() ([]Record, error) {
+	records := r.sample
+	if r.sampled {
+		records = r.fill(batchPatience, batchBytes)
+	}
+	if r.sampled = true; len(records) == 0 {
+		return nil, r.err
+	}
+	return records, nil
+}
+
+func (r *Reader) fill(patience time.Duration, bytes int) []Record {
+	b := &r.batch
+	b.records, b.weight = make([]Record, 0, min(2*len(b.records)+16, batchRecords)), 0
+	for r.err == nil && len(b.records) < batchRecords && b.weight < bytes {
+		if r.patience = 0; len(b.records) > 0 {
+			r.patience = patience
+		}
+		if r.source == nil {
+			r.err = r.openNext()
+			continue
+		}
+		switch err := r.source.next(b); {
+		case err == nil:
+			for _, cell := range b.records[len(b.records)-1].Cells {
+				b.weight += len(cell) + 16
+			}
+		case errors.Is(err, io.EOF):
+			r.closeCurrent()
+		case errors.Is(err, errIdle):
+			bytes = 0
+		default:
+			r.err = err
+		}
+	}
+	r.schema.publish()
+	return b.records
+}
+
+func (r *Reader) openNext() (err error) {
+	if r.started == len(r.inputs) {
+		return io.EOF
+	}
+	next := r.inputs[r.started]
+	in := &opened{input: next, options: &r.options, schema: &r.schema, notes: &r.notes, format: next.given}
+	in.advance = func(fraction float64) { r.done.Store(r.finished + int64(fraction*float64(next.size))) }
+	r.started, r.current, r.patience = r.started+1, in, 0
+	r.schema.startInput()
+	isFirst := len(r.schema.columns) == 0
+	source, err := r.openSource(in)
+	if isFirst {
+		r.first = *in
+	}
+	if errors.Is(err, io.EOF) {
+		r.notes.say("%s is empty", in.name)
+		r.closeCurrent()
+		return nil
+	}
+	if err == nil {
+		r.source = source
+	}
+	return err
+}
+
+func (r *Reader) closeCurrent() {
+	if r.current != nil {
+		r.current.close()
+		r.finished += max(r.current.size, 0)
+		r.done.Store(r.finished)
+	}
+	r.current, r.source = nil, nil
+}
+
+// Format returns the format of the first input.
+func (r *Reader) Format() Format { return r.first.format }
+
+// HasHeader reports whether the first input names its columns, or its format does.
+func (r *Reader) HasHeader() bool { return r.first.header }
+
+// Files returns the paths that are read, with folders expanded.
+func (r *Reader) Files() []string {
+	paths := make([]string, len(r.inputs))
+	for i, in := range r.inputs {
+		paths[i] = in.path
+	}
+	return paths
+}
+
+// Progress returns the bytes read and the size of the inputs, which is 0 if unknown.
+func (r *Reader) Progress() (done, total int64) { return r.done.Load(), r.total }
+
+// Notices says what was skipped or mended so far. It is complete after io.EOF.
+func (r *Reader) Notices() []string { return r.notes.list() }
+
+// Close releases the open input. It must not run during Next.
+func (r *Reader) Close() error {
+	r.closeCurrent()
+	if r.err == nil {
+		r.err = os.ErrClosed
+	}
+	return nil
+}
+
+// mayGrow reports whether columns can appear after the sample.
+func (r *Reader) mayGrow() bool { return r.first.growing || len(r.inputs) > 1 && !r.inputs[0].plain() }

@@ -1,0 +1,184 @@
+package corpora
+
+import (
+	"errors"
+	"io"
+	"strings"
+)
+
+// dialect is how a file separates and quotes its cells.
+type dialect struct {
+	sep    byte // 0 for a single column
+	spaced bool // a space follows each separator
+	// bare is set for tab files that quote only what they must. There "Alien" in
+	// quotes is a text that has quotes.
+	bare bool
+	// width, if known, exposes a stray quote: it would join lines that are whole rows.
+	width int
+}
+
+// splitter cuts a window into rows of cells. encoding/csv will not do: it drops
+// blank lines, reads through bare CRs, and loses rows after a stray quote.
+type splitter struct {
+	dialect
+	w       *window
+	cells   []string // the last row, valid until the next
+	line    int      // where it started
+	quoted  int      // its cells that were in quotes
+	strays  int      // its cells that opened a quote which they did not properly close
+	scratch []byte
+	store   *batch
+}
+
+// next splits a row, or returns io.EOF.
+func (s *splitter) next() error {
+	for s.w.text != "" || !s.w.eof {
+		err := s.split()
+		if !errors.Is(err, errShort) {
+			return err
+		}
+		if err := s.w.more(); err != nil {
+			return err
+		}
+	}
+	return io.EOF
+}
+
+func (s *splitter) split() error {
+	text := s.w.text
+	end, next, err := s.w.lineEnd(0)
+	if err != nil {
+		return err
+	}
+	s.cells, s.line, s.quoted, s.strays = s.cells[:0], s.w.line, 0, 0
+	lines := 1
+	for at := 0; at <= end; at++ {
+		if s.spaced && at > 0 && at < end && text[at] == ' ' {
+			at++
+		}
+		if len(s.cells) > MaxColumns {
+			return s.w.faultf("the row is over the limit of %d columns", MaxColumns)
+		}
+		if at < end && text[at] == '"' {
+			cell, after, err := s.quotedCell(at, end)
+			if err != nil {
+				return err
+			}
+			if after > end {
+				lines += countLines(text[at:after])
+				if end, next, err = s.w.lineEnd(after); err != nil {
+					return err
+				}
+			}
+			if after > 0 {
+				s.cells, s.quoted, at = append(s.cells, cell), s.quoted+1, after
+				continue
+			}
+		}
+		stop := end
+		if s.sep != 0 {
+			stop = at + indexOrLen(text[at:end], s.sep)
+		}
+		s.cells, at = append(s.cells, text[at:stop]), stop
+	}
+	s.w.skip(next, lines)
+	return nil
+}
+
+// quotedCell reads the cell whose quote opens at start, on the line that stops
+// at end. It returns where the cell ends, or 0 if the quote is part of the text.
+func (s *splitter) quotedCell(start, end int) (cell string, after int, err error) {
+	text := s.w.text
+	closing, doubled := closingQuote(text, start+1)
+	if closing > end && s.sep == '\t' && s.wholeRows(end, closing) {
+		s.strays++
+		return "", 0, nil
+	}
+	for after = closing + 1; after < len(text) && text[after] == ' '; {
+		after++
+	}
+	switch {
+	case after >= len(text) && !s.w.eof:
+		return "", 0, errShort
+	case closing == len(text) && s.sep != '\t' && s.sep != 0:
+		return "", 0, s.w.faultf("a quote is opened and never closed")
+	case closing == len(text), after < len(text) && !s.endsCell(text[after]):
+		return s.sloppyCell(start, end)
+	}
+	cell = text[start+1 : closing]
+	if s.bare && closing < end && (after > closing+1 || !doubled && !strings.Contains(cell, "\t") || s.swallowsTab(cell, end)) {
+		return "", 0, nil
+	}
+	if doubled {
+		cell = s.unescape(cell, `""`)
+	}
+	return cell, after, nil
+}
+
+func (s *splitter) endsCell(c byte) bool { return c == s.sep && c != 0 || c == '\n' || c == '\r' }
+
+// closingQuote finds the first quote that is not doubled, or the end of text.
+func closingQuote(text string, from int) (at int, doubled bool) {
+	for at = from; ; at += 2 {
+		at += indexOrLen(text[at:], '"')
+		if at+1 >= len(text) || text[at+1] != '"' {
+			return at, doubled
+		}
+		doubled = true
+	}
+}
+
+// sloppyCell reads "a "b" c" and "a \"b\" c", whose inner quotes are not doubled.
+func (s *splitter) sloppyCell(start, end int) (cell string, after int, err error) {
+	s.strays++
+	if s.bare {
+		return "", 0, nil
+	}
+	text := s.w.text[:end]
+	for at, open := start+1, false; at < end; at++ {
+		switch {
+		case text[at] != '"':
+		case !open && text[at-1] != '\\' && (at+1 == end || s.endsCell(text[at+1])):
+			return s.unescape(text[start+1:at], `\"`), at + 1, nil
+		case at > start+1 && text[at-1] != ' ' && text[at-1] != '\\' && !open && at+1 < end && text[at+1] == ' ':
+			return "", 0, nil // "Alien" was good
+		case text[at-1] != '\\':
+			open = !open
+		}
+	}
+	return "", 0, nil
+}
+
+// wholeRows reports whether the line that stops at end is a whole row as it
+// stands, and so is the next line or the one on which its quote would close.
+func (s *splitter) wholeRows(end, closing int) bool {
+	text := s.w.text
+	if !s.isWholeRow(text[:end]) {
+		return false
+	}
+	second := strings.TrimLeft(text[end:], "\r\n")
+	if stop := strings.IndexAny(second, "\r\n"); stop >= 0 && s.isWholeRow(second[:stop]) {
+		return true
+	}
+	stop, _, err := s.w.lineEnd(closing)
+	return err == nil && s.isWholeRow(text[strings.LastIndexAny(text[:closing], "\r\n")+1:stop])
+}
+
+func (s *splitter) swallowsTab(cell string, end int) bool {
+	return s.quoted == 0 && strings.Contains(cell, "\t") && s.isWholeRow(s.w.text[:end])
+}
+
+func (s *splitter) isWholeRow(line string) bool {
+	return s.width > 1 && strings.Count(line, "\t")+1 == s.width
+}
+
+func (s *splitter) unescape(cell, escapedQuote string) string {
+	s.scratch = s.scratch[:0]
+	for {
+		before, after, found := strings.Cut(cell, escapedQuote)
+		if s.scratch = append(s.scratch, before...); !found {
+			return s.store.keep(s.scratch)
+		}
+		s.scratch, cell = append(s.scratch, '"'), after
+	}
+}

@@ -1,0 +1,105 @@
+package corpora
+
+import (
+	"strconv"
+	"strings"
+)
+
+// isSVMLight reports whether the first lines read "label index:value ...".
+func isSVMLight(head string) bool {
+	lines, pairs := 0, 0
+	for line := range strings.FieldsFuncSeq(head, isLineEnd) {
+		line, _, _ = strings.Cut(line, "#")
+		for i, word := range strings.Fields(line) {
+			index, value, isPair := strings.Cut(word, ":")
+			switch {
+			case isPair && (index == "qid" || isDigits(index)) && isNumeric(value):
+				pairs++
+			case i > 0 || isPair:
+				return lines >= 3 && pairs >= 2*lines // the fault is reported when its line is read
+			}
+		}
+		if !isBlank(line) {
+			lines++
+		}
+		if lines == 20 {
+			break
+		}
+	}
+	return pairs > 0 && pairs >= lines
+}
+
+// svmLightSource reads sparse rows. A column is named by its index, and the
+// columns grow to the highest index seen.
+type svmLightSource struct {
+	in      *opened
+	w       *window
+	label   int32
+	zero    int32   // the column of index 0, which most files lack; -1 until seen
+	qid     int32   // likewise
+	at      []int32 // the columns of indexes from 1
+	entries []entry
+}
+
+func openSVMLight(in *opened, w *window) (source, error) {
+	in.header, in.sparse, in.growing = true, true, true
+	label := in.schema.place(Column{Name: "label", Type: Untyped, Role: LabelRole, listed: true})
+	return &svmLightSource{in: in, w: w, label: label, zero: -1, qid: -1}, nil
+}
+
+func (s *svmLightSource) next(b *batch) error {
+	for {
+		text, line, err := s.w.nextLine()
+		if err != nil {
+			return err
+		}
+		if text = strings.TrimSpace(text[:indexOrLen(text, '#')]); text == "" {
+			continue
+		}
+		label := firstWord(text)
+		if strings.Contains(label, ":") {
+			label = ""
+		}
+		s.entries = append(s.entries[:0], entry{text: strings.ReplaceAll(label, ",", " "), column: s.label})
+		for text = text[len(label):]; text != ""; {
+			pair := firstWord(text)
+			if text = text[min(len(pair)+1, len(text)):]; pair == "" {
+				continue
+			}
+			if err := s.addPair(pair, line); err != nil {
+				return err
+			}
+		}
+		return b.addSparse(s.in.name, line, s.entries)
+	}
+}
+
+func (s *svmLightSource) addPair(pair string, line int) error {
+	name, value, _ := strings.Cut(pair, ":")
+	index, err := strconv.Atoi(name)
+	var column int32
+	switch {
+	case name == "qid":
+		column = s.placeOnce(&s.qid, Column{Name: name, Type: Untyped, Role: AsideRole})
+	case err != nil || index < 0 || value == "":
+		return faultf(s.in.name, line, "%.40q is not index:value", pair)
+	case index > MaxSparseIndex:
+		return faultf(s.in.name, line, "index %d is over the limit of %d", index, MaxSparseIndex)
+	case index == 0:
+		column = s.placeOnce(&s.zero, Column{Name: "0", Type: Number})
+	default:
+		for len(s.at) < index {
+			s.at = append(s.at, s.in.schema.place(Column{Name: strconv.Itoa(len(s.at) + 1), Type: Number}))
+		}
+		column = s.at[index-1]
+	}
+	s.entries = append(s.entries, entry{text: value, column: column})
+	return nil
+}
+
+func (s *svmLightSource) placeOnce(at *int32, c Column) int32 {
+	if *at < 0 {
+		*at = s.in.schema.place(c)
+	}
+	return *at
+}
