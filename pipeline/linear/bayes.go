@@ -11,7 +11,9 @@ import (
 )
 
 // FitBayes fits multinomial Naive Bayes, adding alpha to each class's sum of
-// each column. Columns that no row has are no part of the model.
+// each column. Rows are weighted so that small classes count as much as large
+// ones, whose sums alpha would otherwise flatten far less. Columns that no row
+// has are no part of the model.
 func FitBayes(rows *vector.Sparse, labels []int32, classes int, alpha float64) (*Model, error) {
 	if err := checkSetting("alpha", alpha); err != nil {
 		return nil, err
@@ -34,7 +36,8 @@ func FitBayes(rows *vector.Sparse, labels []int32, classes int, alpha float64) (
 			for _, row := range members[class] {
 				adder.add(rows.Row(int(row)))
 			}
-			lists[class], masses[class] = adder.drain(uint32(class), alpha)
+			weight := rowWeight(sizes[class], len(labels), classes-len(m.Absent))
+			lists[class], masses[class] = adder.drain(uint32(class), weight/alpha)
 		}
 	})
 	colSizes := columnSizes(rows.Width, lists)
@@ -44,8 +47,7 @@ func FitBayes(rows *vector.Sparse, labels []int32, classes int, alpha float64) (
 	}
 	for class, size := range sizes {
 		if size > 0 {
-			m.Bias[class] = math.Log(float64(size) / float64(len(labels)))
-			m.Shared[class] = -math.Log(masses[class]/alpha + float64(max(seen, 1)))
+			m.Shared[class] = -math.Log(masses[class] + float64(max(seen, 1)))
 		}
 	}
 	m.Bayes = true
@@ -83,12 +85,13 @@ func (a *columnAdder) add(row vector.Row) {
 	a.touched = touched[:n]
 }
 
-// drain turns the sums into the weights of a class, totals them, and clears them.
-func (a *columnAdder) drain(class uint32, alpha float64) (list []entry, mass float64) {
+// drain scales the sums, turns them into the weights of a class, totals them, and clears them.
+func (a *columnAdder) drain(class uint32, scale float64) (list []entry, mass float64) {
 	list = make([]entry, len(a.touched))
 	for i, col := range a.touched {
-		list[i] = entry{col, class, float32(math.Log(1 + a.sums[col]/alpha))}
-		mass += a.sums[col]
+		scaled := float64(a.sums[col] * scale)
+		list[i] = entry{col, class, float32(math.Log(1 + scaled))}
+		mass += scaled
 		a.sums[col] = 0
 	}
 	a.touched = a.touched[:0]

@@ -43,6 +43,11 @@ func newModel(rows *vector.Sparse, labels []int32, classes int) (m *Model, sizes
 	return m, sizes, nil
 }
 
+// rowWeight is the weight of a class's rows at which every class weighs the same, and the mean is 1.
+func rowWeight(size, rows, classes int) float64 {
+	return float64(rows) / (float64(classes) * float64(max(size, 1)))
+}
+
 // columnSizes counts each column's entries.
 func columnSizes(width int, lists [][]entry) []int32 {
 	sizes := make([]int32, width)

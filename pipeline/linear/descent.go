@@ -54,7 +54,7 @@ func (d *descent) fit(ctx context.Context, block []int32) []float32 {
 	d.block = block
 	for i, label := range d.labels {
 		start, end := d.rows.Starts[i], d.rows.Starts[i+1]
-		d.order[i] = visit{start, int32(end - start), int32(i), label, d.squares[i]}
+		d.order[i] = visit{start, int32(end - start), int32(i), label, d.squares[i] + float32(d.biasValue*d.biasValue)}
 	}
 	random := rand.New(rand.NewPCG(d.seed, uint64(block[0])))
 	var objectives [wideLanes]float64
@@ -92,7 +92,7 @@ func (d *descent) improve(v visit) {
 	var products, steps [wideLanes]float32
 	dot(d.weights, row, products[:d.lanes])
 	ownRidge, restRidge := float32(0.5/d.ownCost[v.label]), float32(0.5/d.restCost[v.label])
-	moved := false
+	biasValue, moved := float32(d.biasValue), false
 	for lane, class := range d.block {
 		sign, ridge := float32(-1), restRidge
 		if class == v.label {

@@ -75,11 +75,11 @@ func (n *newton) differentiate() {
 		}
 		n.inside = append(n.inside, i)
 		row, curve := n.rows.Row(i), 2*n.costs[i]
-		addWithBias(n.residual, row, float64(curve*(n.signs[i]-output)))
+		n.addWithBias(n.residual, row, float64(curve*(n.signs[i]-output)))
 		for j, col := range row.Cols {
 			n.diagonal[col] += float64(curve * float64(row.Values[j]) * float64(row.Values[j]))
 		}
-		n.diagonal[n.rows.Width] += float64(curve * biasValue * biasValue)
+		n.diagonal[n.rows.Width] += float64(curve * n.biasValue * n.biasValue)
 	}
 }
 
@@ -100,7 +100,7 @@ func (n *newton) findStep(ctx context.Context) {
 		copy(n.curved, n.direction)
 		for _, i := range n.inside {
 			row := n.rows.Row(i)
-			addWithBias(n.curved, row, float64(2*n.costs[i]*dotWithBias(n.direction, row)))
+			n.addWithBias(n.curved, row, float64(2*n.costs[i]*n.dotWithBias(n.direction, row)))
 		}
 		length := 0.0
 		for col, d := range n.direction {
@@ -125,7 +125,7 @@ func (n *newton) residualSize() float64 {
 // takeStep moves by the best of the step, its half, its quarter and so on.
 func (n *newton) takeStep() (before, after float64) {
 	for i := range n.shifts {
-		n.shifts[i] = dotWithBias(n.step, n.rows.Row(i))
+		n.shifts[i] = n.dotWithBias(n.step, n.rows.Row(i))
 	}
 	before = n.objective(0)
 	best, after := 0.0, before
@@ -164,15 +164,15 @@ func (n *newton) objective(length float64) float64 {
 	return value
 }
 
-func dotWithBias(weights []float64, row vector.Row) float64 {
-	total := float64(weights[len(weights)-1] * biasValue)
+func (n *newton) dotWithBias(weights []float64, row vector.Row) float64 {
+	total := float64(weights[len(weights)-1] * n.biasValue)
 	for i, col := range row.Cols {
 		total += float64(weights[col] * float64(row.Values[i]))
 	}
 	return total
 }
 
-func addWithBias(dst []float64, row vector.Row, scale float64) {
+func (n *newton) addWithBias(dst []float64, row vector.Row, scale float64) {
 	addRow(dst, row, scale)
-	dst[len(dst)-1] += float64(scale * biasValue)
+	dst[len(dst)-1] += float64(scale * n.biasValue)
 }

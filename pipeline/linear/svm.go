@@ -18,11 +18,13 @@ const (
 	mostWork = 5_000_000_000
 	rowWork  = 50
 	// Dual descent needs passes in proportion to a problem's stiffness, which
-	// unscaled columns make huge. Past mostStiffness, Newton's method takes over.
-	mostStiffness = 100
-	// The bias is the weight of one more column, of this value in every row. At
-	// 1 it would tie all unit rows together, and double the passes needed.
-	biasValue = 0.3
+	// long rows and high costs raise. Newton's method takes over past
+	// mostStiffness, and much sooner with fewer columns than rows, as in a table.
+	mostStiffness       = 100
+	mostNarrowStiffness = 5
+	// The bias is the weight of one more column, whose value is this share of a
+	// typical row's length. At 1 it ties all rows together, and doubles the passes.
+	biasShare = 0.3
 	// Stopping early costs no F1 where there are more columns than rows, as in
 	// text. With few columns each step sways every margin, so it must go on.
 	looseTolerance = 0.02
@@ -53,8 +55,9 @@ type problem struct {
 	labels    []int32
 	ownCost   []float64 // by the row's class, where y is 1
 	restCost  []float64 // by the row's class, where y is −1
-	squares   []float32 // each row's squared length, with the bias as one more column
+	squares   []float32 // each row's squared length
 	reach     []float32 // each column's largest magnitude
+	biasValue float64
 	stiffness float64
 	tolerance float64 // what descent may leave to be gained, as a share of the objective
 	seed      uint64
@@ -99,15 +102,14 @@ func FitSVM(ctx context.Context, rows *vector.Sparse, labels []int32, classes in
 	return m, nil
 }
 
-// balance sets the costs as scikit-learn's class_weight="balanced" does.
+// balance makes every class weigh the same in all. In its own problem a class
+// then stands against all the others together; making up for the square root of
+// that gave a better macro-F1 than making up for none of it or all.
 func (p *problem) balance(sizes []int, present int, cost float64) {
-	p.ownCost = make([]float64, len(sizes))
+	p.ownCost, p.restCost = make([]float64, len(sizes)), make([]float64, len(sizes))
 	for class, size := range sizes {
-		p.ownCost[class] = cost * float64(len(p.labels)) / float64(present*max(size, 1))
-	}
-	p.restCost = p.ownCost
-	if present > 2 {
-		p.restCost = slices.Repeat([]float64{cost}, len(sizes))
+		p.restCost[class] = cost * rowWeight(size, len(p.labels), present)
+		p.ownCost[class] = p.restCost[class] * math.Sqrt(float64(max(present-1, 1)))
 	}
 }
 
@@ -116,7 +118,7 @@ func (p *problem) measure(cost float64) {
 	p.squares, p.reach = make([]float32, len(p.labels)), make([]float32, p.rows.Width)
 	total := 0.0
 	for i := range p.squares {
-		row, square := p.rows.Row(i), biasValue*biasValue
+		row, square := p.rows.Row(i), 0.0
 		for j, col := range row.Cols {
 			value := row.Values[j]
 			square += float64(value) * float64(value)
@@ -126,16 +128,20 @@ func (p *problem) measure(cost float64) {
 		p.squares[i] = float32(square)
 		total += square
 	}
-	p.stiffness = 1 + 2*cost*total/float64(len(p.labels))
+	meanSquare := total / float64(len(p.labels))
+	p.biasValue = biasShare * math.Sqrt(max(meanSquare, 1))
+	p.stiffness = 1 + float64(2*cost*meanSquare)
 	p.tolerance = looseTolerance
-	if p.rows.Width < len(p.labels) {
+	if p.isNarrow() {
 		p.tolerance = tightTolerance
 	}
 }
 
+func (p *problem) isNarrow() bool { return p.rows.Width < len(p.labels) }
+
 // solve fits the given classes, a block of them to a task, and sets their biases.
 func (p *problem) solve(ctx context.Context, classes []int32, bias []float64) ([][]entry, error) {
-	stiff := p.stiffness > mostStiffness
+	stiff := p.stiffness > mostStiffness || p.isNarrow() && p.stiffness > mostNarrowStiffness
 	lanes := wideLanes
 	switch {
 	case stiff || len(classes) == 1:
@@ -156,7 +162,7 @@ func (p *problem) solve(ctx context.Context, classes []int32, bias []float64) ([
 			weights := fit(ctx, blocks[i])
 			lists[i] = p.entries(weights, lanes, blocks[i])
 			for lane, class := range blocks[i] {
-				bias[class] = float64(weights[p.rows.Width*lanes+lane]) * biasValue
+				bias[class] = float64(weights[p.rows.Width*lanes+lane]) * p.biasValue
 			}
 		}
 	})

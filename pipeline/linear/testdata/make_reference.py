@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
+from sklearn.utils.class_weight import compute_sample_weight
 
 rng = np.random.default_rng(1)
 
@@ -29,13 +30,24 @@ def table(rows: int, classes: int, scales: list[float], offsets: list[float]) ->
     return (x * scales + offsets).round(2), y
 
 
+def svm_margins(x: np.ndarray, y: np.ndarray, cost: float) -> np.ndarray:
+    bias = 0.3 * max((x**2).sum(axis=1).mean(), 1) ** 0.5
+    svm = LinearSVC(C=cost, intercept_scaling=bias, dual=False, tol=1e-14, max_iter=100_000)
+    if y.max() == 1:
+        margins = svm.set_params(class_weight="balanced").fit(x, y).decision_function(x)
+        return np.column_stack([-margins, margins])
+    svm.set_params(class_weight={0: 1, 1: y.max() ** 0.5})
+    weights = compute_sample_weight("balanced", y)
+    return np.column_stack([svm.fit(x, y == c, weights).decision_function(x) for c in range(y.max() + 1)])
+
+
+def bayes_scores(x: np.ndarray, y: np.ndarray, alpha: float) -> np.ndarray:
+    return MultinomialNB(alpha=alpha).fit(x, y, compute_sample_weight("balanced", y)).predict_log_proba(x)
+
+
 def case(name: str, x: np.ndarray, y: np.ndarray, cost: float, alpha: float = 0) -> dict[str, object]:
-    svm = LinearSVC(C=cost, class_weight="balanced", intercept_scaling=0.3, dual=False, tol=1e-14, max_iter=100_000)
-    svm.fit(x, y)
-    margins = svm.decision_function(x[:12])
-    if margins.ndim == 1:
-        margins = np.column_stack([-margins, margins])
-    bayes = MultinomialNB(alpha=alpha).fit(x, y).predict_log_proba(x[:12]).round(6).tolist() if alpha else None
+    margins = svm_margins(x, y, cost)[:12]
+    bayes = bayes_scores(x, y, alpha)[:12].round(6).tolist() if alpha else None
     rows = [[value or 0 for value in row] for row in x.tolist()]
     return {"name": name, "rows": rows, "labels": y.tolist(), "cost": cost, "alpha": alpha,
             "margins": margins.round(4).tolist(), "bayes": bayes}
@@ -45,6 +57,7 @@ cases = [
     case("two classes", *text(80, 40, 2), cost=1, alpha=1),
     case("five classes", *text(80, 40, 5), cost=0.3, alpha=0.1),
     case("nineteen classes", *text(100, 60, 19), cost=1, alpha=0.03),
+    case("more columns than rows", *text(30, 120, 3), cost=0.4, alpha=0.2),
     case("scaled table", *table(150, 3, [1] * 5, [0] * 5), cost=1),
     case("unscaled table", *table(150, 3, [0.1, 1, 10, 3000, 5], [0, 0, 40, 9000, 2000]), cost=1),
 ]
