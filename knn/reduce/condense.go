@@ -85,7 +85,7 @@ func (c *condenser) pass(ctx context.Context, vectors *vector.Sparse, rows []int
 		return nil
 	}
 	half, places := len(rows)/2, upTo(len(rows))
-	first, _ := narrow(vectors, places[:half])
+	first := narrow(vectors, places[:half])
 	if err := c.pass(ctx, first, rows[:half]); err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (c *condenser) pass(ctx context.Context, vectors *vector.Sparse, rows []int
 	if err := c.meet(ctx, vectors.Select(at), added, vectors.Select(places[half:]), rows[half:]); err != nil {
 		return err
 	}
-	second, _ := narrow(vectors, places[half:])
+	second := narrow(vectors, places[half:])
 	return c.pass(ctx, second, rows[half:])
 }
 

@@ -11,11 +11,13 @@ import (
 	"example.com/kith/knn/vector"
 )
 
-// adder is one goroutine's scratch memory for summing rows.
+// adder is one goroutine's scratch memory for summing rows. A row that it
+// gives ends the sum, and is valid until the next.
 type adder struct {
-	sums []float64 // by column; all 0 between sums
-	cols []uint32
-	out  vector.Sparse
+	sums   []float64 // by column; all 0 between sums
+	cols   []uint32
+	ranked []uint64
+	out    vector.Sparse
 }
 
 func newAdder(width int) *adder { return &adder{sums: make([]float64, width)} }
@@ -23,48 +25,102 @@ func newAdder(width int) *adder { return &adder{sums: make([]float64, width)} }
 func (a *adder) add(row vector.Row, times float64) {
 	for i, col := range row.Cols {
 		if a.sums[col] == 0 {
-			a.cols = append(a.cols, col)
+			a.cols = append(a.cols, col) // twice, if the sum passes through 0
 		}
 		a.sums[col] += float64(times * float64(row.Values[i]))
 	}
 }
 
-// mean has length 1 unless the metric is Euclidean, and is valid until the next call.
-// If terms is not 0 it keeps only that many of its heaviest.
-func (a *adder) mean(m *vector.Sparse, rows []int32, metric knn.Metric, terms int) vector.Row {
+func (a *adder) over(divisor float64) vector.Row {
+	slices.Sort(a.cols)
+	a.out.Reset()
+	for _, col := range a.cols {
+		a.out.Add(col, float32(a.sums[col]/divisor))
+		a.sums[col] = 0
+	}
+	a.out.EndRow()
+	a.cols = a.cols[:0]
+	return a.out.Row(0)
+}
+
+// heaviest gives the largest of the positive sums, a tie going to the lower column.
+func (a *adder) heaviest(terms int) vector.Row {
+	ranked, floor := a.ranked[:0], uint64(math.MaxUint32)
+	trim := func() {
+		slices.Sort(ranked)
+		ranked = slices.Delete(ranked, 0, max(len(ranked)-terms, 0))
+	}
+	for _, col := range a.cols {
+		// Floats that are not negative order as their bits.
+		if key := uint64(math.Float32bits(float32(max(a.sums[col], 0))))<<32 | uint64(^col); key > floor {
+			if ranked = append(ranked, key); len(ranked) == 2*terms {
+				trim()
+				floor = ranked[0]
+			}
+		}
+		a.sums[col] = 0
+	}
+	if len(ranked) > terms {
+		trim()
+	}
+	a.cols, a.ranked = a.cols[:0], ranked
+	for _, key := range ranked {
+		col := ^uint32(key)
+		a.cols, a.sums[col] = append(a.cols, col), float64(math.Float32frombits(uint32(key>>32)))
+	}
+	return a.over(1)
+}
+
+func (a *adder) addAll(m *vector.Sparse, rows []int32) {
 	for _, row := range rows {
 		a.add(m.Row(int(row)), 1)
 	}
-	mean := a.take(float64(len(rows)), terms)
-	if metric != knn.Euclidean {
-		mean.Normalize()
-	}
-	return mean
 }
 
-// take gives the sum over divisor, and starts a new sum.
-func (a *adder) take(divisor float64, terms int) vector.Row {
-	slices.Sort(a.cols)
-	a.cols = slices.Compact(a.cols) // a sum that passed through 0 is listed twice
-	kept := a.cols
-	if terms > 0 && len(kept) > terms {
-		kept = slices.Clone(kept)
-		slices.SortFunc(kept, func(x, y uint32) int {
-			return cmp.Or(cmp.Compare(math.Abs(a.sums[y]), math.Abs(a.sums[x])), cmp.Compare(x, y))
-		})
-		kept = kept[:terms]
-		slices.Sort(kept)
+func unit(row vector.Row) vector.Row {
+	row.Normalize()
+	return row
+}
+
+// addUp makes a matrix of n sums, on all cores.
+func addUp(ctx context.Context, n, width int, sum func(a *adder, i int) vector.Row) (*vector.Sparse, error) {
+	const grain = 64
+	parts := make([]vector.Sparse, (n+grain-1)/grain)
+	err := parallel.Ranges(ctx, n, grain, func() func(lo, hi int) {
+		a := newAdder(width)
+		return func(lo, hi int) {
+			for i := lo; i < hi; i++ {
+				parts[lo/grain].Append(sum(a, i))
+			}
+		}
+	})
+	size := 0
+	for _, part := range parts {
+		size += len(part.Cols)
 	}
-	a.out.Reset()
-	for _, col := range kept {
-		a.out.Add(col, float32(a.sums[col]/divisor))
+	out := &vector.Sparse{Width: width, Cols: make([]uint32, 0, size), Values: make([]float32, 0, size)}
+	for _, part := range parts {
+		for i := range part.Len() {
+			out.Append(part.Row(i))
+		}
 	}
-	a.out.EndRow()
-	for _, col := range a.cols {
-		a.sums[col] = 0
-	}
-	a.cols = a.cols[:0]
-	return a.out.Row(0)
+	return out, err
+}
+
+// means gives each group's mean, of length 1 unless the metric is Euclidean.
+// If terms is not 0 each keeps only that many of its heaviest.
+func (r reducer) means(ctx context.Context, rows *vector.Sparse, groups [][]int32, terms int) (*vector.Sparse, error) {
+	return addUp(ctx, len(groups), rows.Width, func(a *adder, i int) vector.Row {
+		a.addAll(rows, groups[i])
+		if terms > 0 {
+			return unit(a.heaviest(terms))
+		}
+		mean := a.over(float64(len(groups[i])))
+		if r.metric == knn.Euclidean {
+			return mean
+		}
+		return unit(mean)
+	})
 }
 
 // byClass groups rows by label, the lowest label first. Rows keep their order.
@@ -96,7 +152,7 @@ func (r reducer) nearestRows(ctx context.Context, prototypes, input Set) ([]int3
 			source[prototype] = rows[0] // for one that shares no term with its class
 		}
 		places := upTo(both.Len())
-		both, _ = narrow(both, places)
+		both = narrow(both, places)
 		return nearest(ctx, both.Select(places[:len(rows)]), both.Select(places[len(rows):]), r.metric, func(j int, n knn.Neighbour) {
 			source[group[j]] = rows[n.Row]
 		})

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"container/heap"
 	"context"
-	"math"
 	"slices"
 
 	"example.com/kith/internal/parallel"
-	"example.com/kith/knn/vector"
 )
 
 // subset is a part of a partition.
@@ -28,7 +26,7 @@ func (r reducer) partition(ctx context.Context, set Set, step Step) (Set, error)
 	if len(keys) == 0 {
 		return set, nil
 	}
-	space := newSpace(set, keys, r.metric, step.Method == RSP2)
+	space := &space{set, keys, r.metric, hasNegative(set.Rows), step.Method == RSP2}
 	var parts []*subset
 	var err error
 	if step.Method == RSP3 {
@@ -40,21 +38,21 @@ func (r reducer) partition(ctx context.Context, set Set, step Step) (Set, error)
 		return Set{}, err
 	}
 	slices.SortFunc(parts, func(a, b *subset) int { return cmp.Compare(a.rows[0], b.rows[0]) })
-	out, adder := Set{Rows: &vector.Sparse{Width: set.Rows.Width}}, newAdder(set.Rows.Width)
+	var out Set
+	var groups [][]int32
 	for _, part := range parts {
-		groups := byClass(part.rows, set.Labels)
+		classes := byClass(part.rows, set.Labels)
 		if step.Method == CJA {
-			largest := slices.MaxFunc(groups, func(a, b []int32) int { return len(a) - len(b) })
-			out.Rows.Append(adder.mean(set.Rows, part.rows, r.metric, 0))
-			out.Labels = append(out.Labels, set.Labels[largest[0]])
+			largest := slices.MaxFunc(classes, func(a, b []int32) int { return len(a) - len(b) })
+			groups, out.Labels = append(groups, part.rows), append(out.Labels, set.Labels[largest[0]])
 			continue
 		}
-		for _, group := range groups {
-			out.Rows.Append(adder.mean(set.Rows, group, r.metric, 0))
-			out.Labels = append(out.Labels, set.Labels[group[0]])
+		for _, class := range classes {
+			groups, out.Labels = append(groups, class), append(out.Labels, set.Labels[class[0]])
 		}
 	}
-	return out, nil
+	out.Rows, err = r.means(ctx, set.Rows, groups, 0)
+	return out, err
 }
 
 // splitUntil splits the most urgent subset while the result stays within
@@ -137,23 +135,10 @@ func (q queue) Less(i, j int) bool {
 // byContent puts the rows in an order that does not depend on the one they
 // came in, and gives a hash of each vector. Equal vectors end up side by side.
 func byContent(set Set) (Set, []uint64) {
-	keys := make([]uint64, set.Rows.Len())
-	for i := range keys {
-		row := set.Rows.Row(i)
-		for j, col := range row.Cols {
-			keys[i] = scramble(keys[i] + uint64(col)<<32 + uint64(math.Float32bits(row.Values[j])))
-		}
-	}
+	keys := contentKeys(set.Rows, 0)
 	order := upTo(len(keys))
 	slices.SortFunc(order, func(a, b int32) int {
 		return cmp.Or(cmp.Compare(keys[a], keys[b]), cmp.Compare(set.Labels[a], set.Labels[b]))
 	})
 	return set.pick(order), gather(keys, order)
-}
-
-// scramble is the finalizer of SplitMix64.
-func scramble(x uint64) uint64 {
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
 }

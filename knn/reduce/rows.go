@@ -2,7 +2,9 @@ package reduce
 
 import (
 	"context"
+	"math"
 	"math/bits"
+	"slices"
 
 	"example.com/kith/knn"
 	"example.com/kith/knn/vector"
@@ -48,26 +50,23 @@ func findable(rows *vector.Sparse, metric knn.Metric) []int32 {
 
 // narrow copies some rows without the columns that none of them has, so that
 // work on a few rows does not pay for the whole vocabulary. Columns keep their
-// order, and so sums keep their bits. It also gives each column's old number.
-func narrow(m *vector.Sparse, rows []int32) (*vector.Sparse, []uint32) {
+// order, and so sums keep their bits.
+func narrow(m *vector.Sparse, rows []int32) *vector.Sparse {
 	out := m.Select(rows)
 	used := make([]uint64, (m.Width+63)/64)
 	for _, col := range out.Cols {
 		used[col/64] |= 1 << (col % 64)
 	}
-	var old []uint32
+	out.Width = 0
 	before := make([]uint32, len(used))
 	for i, word := range used {
-		before[i] = uint32(len(old))
-		for ; word != 0; word &= word - 1 {
-			old = append(old, uint32(64*i+bits.TrailingZeros64(word)))
-		}
+		before[i] = uint32(out.Width)
+		out.Width += bits.OnesCount64(word)
 	}
 	for i, col := range out.Cols {
 		out.Cols[i] = before[col/64] + uint32(bits.OnesCount64(used[col/64]&(1<<(col%64)-1)))
 	}
-	out.Width = len(old)
-	return out, old
+	return out
 }
 
 // nearest calls each, on all cores, for every query that has a neighbour among rows.
@@ -82,4 +81,27 @@ func nearest(ctx context.Context, rows, queries *vector.Sparse, metric knn.Metri
 			}
 		}
 	})
+}
+
+func hasNegative(rows *vector.Sparse) bool {
+	return slices.ContainsFunc(rows.Values, func(v float32) bool { return v < 0 })
+}
+
+// contentKeys hashes each row.
+func contentKeys(rows *vector.Sparse, seed uint64) []uint64 {
+	keys := slices.Repeat([]uint64{seed}, rows.Len())
+	for i := range keys {
+		row := rows.Row(i)
+		for j, col := range row.Cols {
+			keys[i] = scramble(keys[i] + uint64(col)<<32 + uint64(math.Float32bits(row.Values[j])))
+		}
+	}
+	return keys
+}
+
+// scramble is the finalizer of SplitMix64.
+func scramble(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
 }

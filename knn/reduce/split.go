@@ -19,11 +19,6 @@ type space struct {
 	overlaps bool // subsets need their overlap
 }
 
-func newSpace(set Set, keys []uint64, metric knn.Metric, overlaps bool) *space {
-	signed := slices.ContainsFunc(set.Rows.Values, func(v float32) bool { return v < 0 })
-	return &space{set, keys, metric, signed, overlaps}
-}
-
 // splitter is one goroutine's scratch memory for a space. Once its context is
 // done it cuts long searches short, and what it gives must be thrown away.
 type splitter struct {
@@ -157,9 +152,11 @@ func (s *splitter) commonPart(rows []int32) vector.Row {
 // farthestPair tries rows from the outside in. Two rows are no farther apart
 // than the sum of their distances from the centre.
 func (s *splitter) farthestPair(rows []int32) (ends [2]int32, squared float64) {
-	local, _ := narrow(s.Rows, rows)
+	local := narrow(s.Rows, rows)
 	order := upTo(len(rows))
-	centre := newAdder(local.Width).mean(local, order, knn.Euclidean, 0)
+	sum := newAdder(local.Width)
+	sum.addAll(local, order)
+	centre := sum.over(float64(len(rows)))
 	radii, longest := make([]float64, len(rows)), 0.0
 	for i := range radii {
 		const roundedUp = 1 + 1e-9
