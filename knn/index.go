@@ -20,6 +20,8 @@ type Index struct {
 	Rows   vector.Sparse
 
 	// One of these is set.
+	Tree     *Tree
+	Inverted *Inverted
 	Postings *Postings
 
 	searchers sync.Pool
@@ -37,6 +39,8 @@ var errDamaged = errors.New("the parts of the search index do not fit together")
 func NewIndex(rows *vector.Sparse, m Metric) *Index {
 	ix := &Index{Metric: m, Rows: *rows}
 	switch {
+	case suitsTree(rows, m):
+		ix.Tree = newTree(rows)
 	default:
 		ix.Postings = newPostings(rows, m)
 	}
@@ -52,6 +56,8 @@ func (ix *Index) Open() error {
 		return err
 	}
 	switch {
+	case ix.Tree != nil:
+		return ix.Tree.check(&ix.Rows)
 	case ix.Postings != nil:
 		return ix.Postings.check(&ix.Rows, ix.Metric)
 	default:
@@ -61,6 +67,8 @@ func (ix *Index) Open() error {
 
 func (ix *Index) newSearcher() searcher {
 	switch {
+	case ix.Tree != nil:
+		return newTreeSearcher(ix)
 	default:
 		return newPostingsSearcher(ix)
 	}
