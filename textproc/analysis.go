@@ -1,6 +1,7 @@
 package textproc
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"strings"
@@ -52,9 +53,12 @@ func newAnalyzer(a Analysis, r Recipe) (*analyzer, error) {
 	}
 	s := scanner{analyzer: z}
 	for _, entry := range a.StopWords {
-		for _, t := range s.scan(entry) {
-			if surface := string(s.surface(t)); !isNegation(surface, language) {
-				z.stopWords[surface] = true
+		tokens := s.scan(entry)
+		for _, t := range tokens {
+			// Listing a Thai word must not drop its letters from every other word.
+			surface := s.surface(t)
+			if (len(tokens) == 1 || !isUnspacedCharacter(surface)) && !isNegation(surface, language) {
+				z.stopWords[string(surface)] = true
 			}
 		}
 	}
@@ -73,18 +77,14 @@ func (z *analyzer) appendWord(dst, surface []byte) []byte {
 		return append(dst, surface...)
 	case string(surface) == "nt":
 		return append(dst, "n't"...)
-	case surface[0] == '@':
+	case bytes.HasPrefix(surface, []byte("..")) && len(bytes.Trim(surface, ".")) == 0:
+		return append(dst, "..."...)
+	case surface[0] == '@' || surface[0] == '#':
 		return append(dst, surface...)
-	case emoticon(surface) == len(surface) && strings.IndexByte(":;=", surface[0]) >= 0:
+	case strings.IndexByte(":;=", surface[0]) >= 0 && sidewaysFace(surface) == len(surface): // ":-)))" is ":)"
 		return append(dst, surface[0], surface[len(surface)-1])
 	}
 	start := len(dst)
-	if surface[0] == '#' && len(surface) > 1 && Exp["untag"] {
-		surface = surface[1:]
-	}
-	if Exp["num"] && isDigit(surface[0]) && strings.Trim(string(surface), "0123456789,.") == "" && len(surface) > 2 {
-		return append(dst, "0000"[:min(4, len(surface))]...)
-	}
 	dst, letters := appendSqueezed(dst, surface)
 	if word := dst[start:]; letters && len(word) <= longestWord {
 		if stem := z.stem(string(word)); stem != "" {
@@ -101,7 +101,7 @@ func appendSqueezed(dst, word []byte) (_ []byte, letters bool) {
 	var last, beforeLast rune
 	for _, r := range string(word) {
 		isLetter := unicode.IsLetter(r) || unicode.IsMark(r)
-		if !isLetter || r != last || r != beforeLast || Exp["nosqueeze"] {
+		if !isLetter || r != last || r != beforeLast {
 			dst = utf8.AppendRune(dst, r)
 		}
 		letters = letters && isLetter

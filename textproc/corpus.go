@@ -84,8 +84,12 @@ func tokenize(ctx context.Context, texts []string, z *analyzer) (lists, table, e
 		s := scanner{analyzer: z}
 		for b := firstBlock(stretch); b < firstBlock(stretch+1) && ctx.Err() == nil; b++ {
 			scratch = tokens.fill(b, scratch, func(dst []uint32, row int) []uint32 {
-				for _, t := range s.scan(texts[row]) {
-					dst = append(dst, surfaces.add(s.surface(t)))
+				start, found := len(dst), s.scan(texts[row])
+				dst = surfaces.glance(dst, s.folded, found)
+				for i, id := range dst[start:] {
+					if id == absent {
+						dst[start+i] = surfaces.add(s.surface(found[i]))
+					}
 				}
 				return dst
 			})

@@ -9,9 +9,6 @@ import (
 
 const urlMark = "<url>"
 
-var Exp = map[string]bool{}
-var Punct = "!?"
-
 // scanOpinion tokenizes folded[i:n], which a space or the padding follows.
 func (s *scanner) scanOpinion(i, n int) {
 	text := s.folded
@@ -40,8 +37,7 @@ func (s *scanner) word(lo, i int) int {
 	text := s.folded
 	i = skipWord(text, i)
 	switch word := text[lo:i]; {
-	case text[i] == ':' && text[i+1] == '/' && text[i+2] == '/' && len(word) > 1,
-		text[i] == '.' && string(word) == "www" && inASCIIWord(text[i+1]):
+	case startsURL(word, text[i:]) && (lo == 0 || text[lo-1] != '#'):
 		return s.url(lo, i)
 	case text[i] == '\'' && text[i-1] == 'n' && text[i+1] == 't' && !continuesWord(text, i+2):
 		if len(word) > 1 {
@@ -99,6 +95,11 @@ func continuesWord(text []byte, i int) bool {
 	return inSpacedWord(r)
 }
 
+func startsURL(word, after []byte) bool {
+	return string(after[:3]) == "://" && len(word) > 1 || string(word) == "www" && after[0] == '.' && inASCIIWord(after[1])
+}
+
+// url writes the placeholder over the address, which is never shorter.
 func (s *scanner) url(lo, i int) int {
 	for s.folded[i] > ' ' && s.folded[i] < utf8.RuneSelf {
 		i++
@@ -114,8 +115,8 @@ func (s *scanner) punctuation(i int) int {
 		if continuesWord(text, end) && (i == 0 || !inASCIIWord(text[i-1])) {
 			end = skipWord(text, end)
 			s.emit(i, end)
-			if c == '#' && Exp["tag"] {
-				s.emit(i+1, end)
+			if c == '#' { // "#angry" also says "angry"
+				return i + 1
 			}
 			return end
 		}
@@ -129,21 +130,17 @@ func (s *scanner) punctuation(i int) int {
 		for text[end] == '.' {
 			end++
 		}
-		if end > i+1 && Exp["dots"] {
-			s.tokens = append(s.tokens, token{i, i + 2, end})
-			return end
+		if end > i+1 {
+			s.emit(i, end)
 		}
+		return end
+	case '!', '?', '$', '%', '*':
+		s.emit(i, end)
 	case ':', ';', '=', '<', '^', '-':
 		if n := emoticon(text[i:]); n > 0 {
 			s.emit(i, i+n)
 			return i + n
 		}
-	}
-	if strings.IndexByte(Punct, text[i]) >= 0 {
-		if Exp["once"] && i > 0 && text[i-1] == text[i] {
-			return i + 1
-		}
-		s.emit(i, i+1)
 	}
 	return i + 1
 }
@@ -158,19 +155,26 @@ func isClitic(word []byte) bool {
 
 // emoticon is the length of the face or heart that text starts with, or 0.
 func emoticon(text []byte) int {
-	if c := text[0]; c != ':' && c != ';' && c != '=' {
+	switch text[0] {
+	case ':', ';', '=':
+		return sidewaysFace(text)
+	case '<', '^', '-':
 		for _, face := range [...]string{"<3", "</3", "^_^", "^^", "-_-"} {
-			if bytes.HasPrefix(text, []byte(face)) && !bytes.HasPrefix(text[len(face):], []byte("0")) {
+			rest, ok := bytes.CutPrefix(text, []byte(face))
+			if ok && (len(rest) == 0 || rest[0] == '3' || !isDigit(rest[0])) { // "<30" is no heart
 				return len(face)
 			}
 		}
-		return 0
 	}
+	return 0
+}
+
+func sidewaysFace(text []byte) int {
 	n := 1
 	if len(text) > 2 && (text[1] == '-' || text[1] == '\'') {
 		n++
 	}
-	if n == len(text) || strings.IndexByte(`)(][dpos/\|*3`, text[n]) < 0 {
+	if n == len(text) || strings.IndexByte(`)(][dpos/\|*`, text[n]) < 0 {
 		return 0
 	}
 	mouth := text[n]

@@ -19,6 +19,7 @@ type scanner struct {
 	tracing bool
 	origins [][2]int // when tracing, the span of the text behind each folded byte
 
+	edges    []int
 	normal   []byte
 	entities map[string]string
 	chunks   map[string][]token
@@ -96,20 +97,22 @@ func (s *scanner) copyLower(text string, i int, stop1, stop2 byte) int {
 	return i
 }
 
-// skipASCIIWord passes lower-case letters, digits and underscores in padded text.
+// asciiWordBytes finds lower-case letters, digits and underscores.
+func asciiWordBytes(x uint64) uint64 {
+	low := x &^ topBits
+	return (between(low, 'a', 'z') | between(low, '0', '9') | between(low, '_', '_')) &^ x
+}
+
+// skipASCIIWord needs padded text.
 func skipASCIIWord(text []byte, i int) int {
 	for ; ; i += 8 {
-		x := binary.LittleEndian.Uint64(text[i:])
-		low := x &^ topBits
-		inWord := (between(low, 'a', 'z') | between(low, '0', '9') | between(low, '_', '_')) &^ x
-		if inWord != topBits {
+		if inWord := asciiWordBytes(binary.LittleEndian.Uint64(text[i:])); inWord != topBits {
 			return i + bits.TrailingZeros64(inWord^topBits)/8
 		}
 	}
 }
 
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isLetter(c byte) bool { return c-'a' < 26 }
+func isDigit(c byte) bool { return c-'0' < 10 }
 
 // inASCIIWord is one test rather than three, since digits are hard to predict.
 func inASCIIWord(c byte) bool {

@@ -41,6 +41,11 @@ func skipMarks(text []byte, i int) int {
 	}
 }
 
+func isUnspacedCharacter(word []byte) bool {
+	first, size := utf8.DecodeRune(word)
+	return unspaced(first) && skipMarks(word, size) == len(word)
+}
+
 // kind is a set of facts about a word. They follow from its spelling.
 type kind = byte
 
@@ -50,11 +55,10 @@ const (
 )
 
 func kindOf(word []byte) kind {
-	first, size := utf8.DecodeRune(word)
 	switch {
 	case string(word) == urlMark:
 		return 0
-	case unspaced(first) && skipMarks(word, size) == len(word), first == '#' && Exp["tag"]:
+	case isUnspacedCharacter(word), word[0] == '#' && len(word) > 1:
 		return telling | aside
 	case emoticon(word) == len(word):
 		return telling

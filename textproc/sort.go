@@ -7,8 +7,7 @@ import "slices"
 type sorter struct{ spare []uint32 }
 
 func (s *sorter) sort(ids []uint32) {
-	if len(ids) <= shortList {
-		sortShort(ids)
+	if sortShort(ids) {
 		return
 	}
 	s.spare = slices.Grow(s.spare[:0], len(ids))[:len(ids)]
@@ -35,14 +34,18 @@ func (s *sorter) sort(ids []uint32) {
 	copy(ids, from)
 }
 
-const shortList = 40
-
-// sortShort is an insertion sort that always goes the whole way.
-func sortShort(ids []uint32) {
+// sortShortGeneric sorts ids if they are few, and tells whether it did.
+func sortShortGeneric(ids []uint32) bool {
+	const most = 40
+	if len(ids) > most {
+		return false
+	}
+	// An insertion sort that always goes the whole way.
 	for i, id := range ids {
 		for j, other := range ids[:i] {
 			ids[j], id = min(id, other), max(id, other)
 		}
 		ids[i] = id
 	}
+	return true
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // absent is the id of what a vocabulary lacks.
@@ -14,9 +15,7 @@ const absent = math.MaxUint32
 // open-addressing hash table in flat arrays, so a model file holds it as it is.
 // Its layout depends only on the keys and their order.
 type table struct {
-	// Two numbers a slot: the key's first 8 bytes, then its length<<32 | id.
-	// Most words are found without a look at Bytes.
-	Slots []uint64
+	Slots []uint64 // two a slot: a fingerprint's first, then its rest<<32 | id
 	Ends  []uint64 // key i ends at Bytes[Ends[i]]
 	Bytes []byte
 }
@@ -47,18 +46,37 @@ func mix(x uint64) uint64 {
 	return hi ^ lo
 }
 
-// probe finds the slot that holds key, or else the free slot where it belongs.
-func (t *table) probe(key []byte) (slot []uint64) {
-	first := head(key)
-	hash := mix(first)
+// fingerprint is what a slot holds of a key. For a key of up to inlineBytes it
+// is the whole key: first has 8 bytes, and rest the other 3 below the length.
+// For a longer key, rest is a hash that cannot be taken for a length.
+type fingerprint struct{ first, rest uint64 }
+
+const inlineBytes = 11
+
+func fingerprintOf(key []byte) fingerprint {
+	f := fingerprint{first: head(key)}
+	if len(key) <= inlineBytes {
+		f.rest = head(key[min(8, len(key)):]) | uint64(len(key))<<24
+		return f
+	}
+	hash := uint64(len(key))
 	for i := 8; i < len(key); i += 8 {
 		hash = mix(hash ^ head(key[i:]))
 	}
-	mask := uint64(len(t.Slots) - 2)
-	for at := hash & mask; ; at = (at + 2) & mask {
+	f.rest = hash>>32 | 1<<31
+	return f
+}
+
+func (t *table) home(f fingerprint) uint64 {
+	return mix(f.first+f.rest*0xff51afd7ed558ccd) & uint64(len(t.Slots)-2)
+}
+
+// probe finds the slot that holds key, or else the free slot where it belongs.
+func (t *table) probe(key []byte, f fingerprint) (slot []uint64) {
+	for at := t.home(f); ; at = (at + 2) & uint64(len(t.Slots)-2) {
 		slot = t.Slots[at : at+2]
-		if slot[0] == first && slot[1]>>32 == uint64(len(key)) &&
-			(len(key) <= 8 || bytes.Equal(t.key(uint32(slot[1])), key)) || slot[1] == 0 {
+		if slot[0] == f.first && slot[1]>>32 == f.rest &&
+			(len(key) <= inlineBytes || bytes.Equal(t.key(uint32(slot[1])), key)) || slot[1] == 0 {
 			return slot
 		}
 	}
@@ -66,11 +84,41 @@ func (t *table) probe(key []byte) (slot []uint64) {
 
 func (t *table) find(key []byte) uint32 {
 	if len(t.Slots) > 0 {
-		if slot := t.probe(key); slot[1] != 0 {
+		if slot := t.probe(key, fingerprintOf(key)); slot[1] != 0 {
 			return uint32(slot[1])
 		}
 	}
 	return absent
+}
+
+// glance appends the id of each token that is short and in its home slot, as
+// most are, and absent for the others. Nothing here branches on a slot, so the
+// cache misses of a text overlap. The text is padded.
+func (t *table) glance(dst []uint32, text []byte, tokens []token) []uint32 {
+	if len(t.Slots) == 0 {
+		return append(dst, slices.Repeat([]uint32{absent}, len(tokens))...)
+	}
+	start := len(dst)
+	dst = slices.Grow(dst, len(tokens))[:start+len(tokens)]
+	ids := dst[start:]
+	for i, token := range tokens {
+		size := min(token.hi-token.lo, inlineBytes+1) // no slot has the length inlineBytes+1
+		from, mask := text[token.lo:token.lo+16], &inlineMasks[size]
+		f := fingerprint{
+			binary.LittleEndian.Uint64(from) & mask.first,
+			binary.LittleEndian.Uint64(from[8:])&mask.rest | uint64(size)<<24,
+		}
+		slot := t.Slots[t.home(f):][:2]
+		differs := (slot[0] ^ f.first) | (slot[1]>>32 ^ f.rest)
+		ids[i] = uint32(slot[1]) | uint32(-one(differs != 0))
+	}
+	return dst
+}
+
+// inlineMasks picks a key's bytes out of the text, by its length.
+var inlineMasks = [inlineBytes + 2]fingerprint{
+	{}, {1<<8 - 1, 0}, {1<<16 - 1, 0}, {1<<24 - 1, 0}, {1<<32 - 1, 0}, {1<<40 - 1, 0}, {1<<48 - 1, 0}, {1<<56 - 1, 0},
+	{1<<64 - 1, 0}, {1<<64 - 1, 1<<8 - 1}, {1<<64 - 1, 1<<16 - 1}, {1<<64 - 1, 1<<24 - 1},
 }
 
 // add gives the id of key, which is not empty, numbering it if it is new.
@@ -78,13 +126,14 @@ func (t *table) add(key []byte) uint32 {
 	if len(t.Slots) == 0 {
 		t.index()
 	}
-	slot := t.probe(key)
+	f := fingerprintOf(key)
+	slot := t.probe(key, f)
 	if slot[1] != 0 {
 		return uint32(slot[1])
 	}
 	id := uint32(t.len())
 	t.push(key)
-	slot[0], slot[1] = head(key), uint64(len(key))<<32|uint64(id)
+	slot[0], slot[1] = f.first, f.rest<<32|uint64(id)
 	if t.crowded(len(t.Slots) / 2) {
 		t.index()
 	}
@@ -93,8 +142,17 @@ func (t *table) add(key []byte) uint32 {
 
 // push numbers a key without making it findable.
 func (t *table) push(key []byte) {
-	t.Bytes = append(t.Bytes, key...)
-	t.Ends = append(t.Ends, uint64(len(t.Bytes)))
+	t.Bytes = append(doubled(t.Bytes, len(key)), key...)
+	t.Ends = append(doubled(t.Ends, 1), uint64(len(t.Bytes)))
+}
+
+// doubled makes room for n more. Left to append, a large slice grows by a
+// quarter, and is copied five times over in all.
+func doubled[T any](s []T, n int) []T {
+	if len(s)+n <= cap(s) {
+		return s
+	}
+	return slices.Grow(s, len(s)+n)
 }
 
 func (t *table) crowded(slots int) bool { return t.len() > slots/8*5 }
@@ -109,8 +167,9 @@ func (t *table) index() {
 	t.Slots = make([]uint64, 2*slots)
 	for id := range uint32(t.len()) {
 		if key := t.key(id); len(key) > 0 {
-			slot := t.probe(key)
-			slot[0], slot[1] = head(key), uint64(len(key))<<32|uint64(id)
+			f := fingerprintOf(key)
+			slot := t.probe(key, f)
+			slot[0], slot[1] = f.first, f.rest<<32|uint64(id)
 		}
 	}
 }

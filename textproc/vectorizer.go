@@ -81,16 +81,40 @@ type worker struct {
 	order   sorter
 	cutter  gramCutter
 	word    []byte
+	ids     []uint32
 	terms   []uint32
 }
 
 // findTerms sets terms as Counts would hold them, and counts the words that have no column.
 func (w *worker) findTerms(text string) (unseen int) {
-	w.terms = w.terms[:0]
+	if tokens := w.scanner.scan(text); w.analyzer.sklearn {
+		unseen = w.findUnstemmed(tokens)
+	} else {
+		unseen = w.findStemmed(tokens)
+	}
+	w.order.sort(w.terms)
+	return unseen
+}
+
+func (w *worker) findUnstemmed(tokens []token) (unseen int) {
+	w.ids, w.terms = w.Words.glance(w.ids[:0], w.scanner.folded, tokens), w.terms[:0]
+	for i, word := range w.ids {
+		if word == absent {
+			surface := w.scanner.surface(tokens[i])
+			word = w.Words.find(surface)
+			unseen += one(word == absent && !w.analyzer.stopWords[string(surface)])
+		}
+		w.add(word)
+	}
+	return unseen
+}
+
+func (w *worker) findStemmed(tokens []token) (unseen int) {
+	w.ids, w.terms = w.Surfaces.glance(w.ids[:0], w.scanner.folded, tokens), w.terms[:0]
 	first, pairs, grams := w.startMark(), w.Recipe.hasPairs(), w.Recipe == Chars
-	for _, t := range w.scanner.scan(text) {
-		surface := w.scanner.surface(t)
-		word, k, stop := w.lookUp(surface)
+	for i, id := range w.ids {
+		surface := w.scanner.surface(tokens[i])
+		word, k, stop := w.lookUp(surface, id)
 		if stop {
 			continue
 		}
@@ -108,7 +132,6 @@ func (w *worker) findTerms(text string) (unseen int) {
 			w.cutter.cut(surface, w.addGram)
 		}
 	}
-	w.order.sort(w.terms)
 	return unseen
 }
 
@@ -124,12 +147,12 @@ func (w *worker) addGram(gram []byte) {
 	}
 }
 
-func (w *worker) lookUp(surface []byte) (word uint32, k kind, stop bool) {
-	if w.analyzer.sklearn {
-		word = w.Words.find(surface)
-		return word, telling, word == absent && w.analyzer.stopWords[string(surface)]
+// lookUp finds the word for a surface, whose id a glance may have found.
+func (w *worker) lookUp(surface []byte, id uint32) (word uint32, k kind, stop bool) {
+	if id == absent {
+		id = w.Surfaces.find(surface)
 	}
-	if id := w.Surfaces.find(surface); id != absent {
+	if id != absent {
 		if word = w.WordOf[id]; word == absent {
 			return absent, 0, true
 		}
