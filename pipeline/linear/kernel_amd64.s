@@ -3,9 +3,18 @@
 #include "textflag.h"
 
 // Throughout: DI weights, SI columns, DX values, CX their count, BX the posting, R8 the lanes.
+#define START \
+	MOVQ weights_base+0(FP), DI; \
+	MOVQ cols_base+24(FP), SI; \
+	MOVQ cols_len+32(FP), CX; \
+	MOVQ values_base+48(FP), DX; \
+	MOVQ lanes+72(FP), R8; \
+	XORQ BX, BX
 
-// NEXT takes a posting: AX is the offset of its column's weights, and Y8 its value in every lane.
+// NEXT takes a posting, or jumps to done. AX is the offset of its column's weights, and Y8 its value in every lane.
 #define NEXT(shift) \
+	CMPQ         BX, CX;         \
+	JGE          done;           \
 	MOVL         (SI)(BX*4), AX; \
 	VBROADCASTSS (DX)(BX*4), Y8; \
 	SHLQ         $shift, AX;     \
@@ -24,25 +33,16 @@
 
 // func dot8(weights []float32, cols []uint32, values []float32, lanes *float32)
 TEXT ·dot8(SB), NOSPLIT, $0-80
-	MOVQ weights_base+0(FP), DI
-	MOVQ cols_base+24(FP), SI
-	MOVQ cols_len+32(FP), CX
-	MOVQ values_base+48(FP), DX
-	MOVQ lanes+72(FP), R8
-	XORQ BX, BX
+	START
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 
 loop:
-	CMPQ BX, CX
-	JGE  done
 	NEXT(5)
 	SUM(0, Y0)
-	CMPQ BX, CX
-	JGE  done
 	NEXT(5)
 	SUM(0, Y1)
-	JMP  loop
+	JMP loop
 
 done:
 	VADDPS  Y1, Y0, Y0
@@ -52,20 +52,13 @@ done:
 
 // func update8(weights []float32, cols []uint32, values []float32, lanes *float32)
 TEXT ·update8(SB), NOSPLIT, $0-80
-	MOVQ weights_base+0(FP), DI
-	MOVQ cols_base+24(FP), SI
-	MOVQ cols_len+32(FP), CX
-	MOVQ values_base+48(FP), DX
-	MOVQ lanes+72(FP), R8
-	XORQ BX, BX
+	START
 	VMOVUPS 0(R8), Y0
 
 loop:
-	CMPQ BX, CX
-	JGE  done
 	NEXT(5)
 	MOVE(0, Y0)
-	JMP  loop
+	JMP loop
 
 done:
 	VZEROUPPER
@@ -73,29 +66,20 @@ done:
 
 // func dot16(weights []float32, cols []uint32, values []float32, lanes *float32)
 TEXT ·dot16(SB), NOSPLIT, $0-80
-	MOVQ weights_base+0(FP), DI
-	MOVQ cols_base+24(FP), SI
-	MOVQ cols_len+32(FP), CX
-	MOVQ values_base+48(FP), DX
-	MOVQ lanes+72(FP), R8
-	XORQ BX, BX
+	START
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 
 loop:
-	CMPQ BX, CX
-	JGE  done
 	NEXT(6)
 	SUM(0, Y0)
 	SUM(32, Y1)
-	CMPQ BX, CX
-	JGE  done
 	NEXT(6)
 	SUM(0, Y2)
 	SUM(32, Y3)
-	JMP  loop
+	JMP loop
 
 done:
 	VADDPS  Y2, Y0, Y0
@@ -107,22 +91,15 @@ done:
 
 // func update16(weights []float32, cols []uint32, values []float32, lanes *float32)
 TEXT ·update16(SB), NOSPLIT, $0-80
-	MOVQ weights_base+0(FP), DI
-	MOVQ cols_base+24(FP), SI
-	MOVQ cols_len+32(FP), CX
-	MOVQ values_base+48(FP), DX
-	MOVQ lanes+72(FP), R8
-	XORQ BX, BX
+	START
 	VMOVUPS 0(R8), Y0
 	VMOVUPS 32(R8), Y1
 
 loop:
-	CMPQ BX, CX
-	JGE  done
 	NEXT(6)
 	MOVE(0, Y0)
 	MOVE(32, Y1)
-	JMP  loop
+	JMP loop
 
 done:
 	VZEROUPPER

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -118,6 +117,14 @@ func TestScoresMatchScikitLearn(t *testing.T) {
 		t.Run("svm/"+c.Name, func(t *testing.T) { check(t, fitSVM, c.Cost, c.Margins, 0.05) })
 		if c.Bayes != nil {
 			t.Run("bayes/"+c.Name, func(t *testing.T) { check(t, FitBayes, c.Alpha, c.Bayes, 1e-5) })
+		}
+	}
+}
+
+func TestSmallExp(t *testing.T) {
+	for x := 0.0; x >= negligibleLog; x -= 0.01 {
+		if got, want := smallExp(x), math.Exp(x); math.Abs(got-want) > 1e-12 {
+			t.Fatalf("at %v: got %v, want %v", x, got, want)
 		}
 	}
 }
@@ -271,31 +278,4 @@ func TestOpenRefusesPartsThatDoNotFit(t *testing.T) {
 			}
 		}
 	}
-}
-
-func BenchmarkFitSVM(b *testing.B) {
-	for _, classes := range []int{2, 6, 77} {
-		rows, labels := topics(10_000, 100_000, 300, classes)
-		b.Run(fmt.Sprint(classes, " classes"), func(b *testing.B) {
-			for b.Loop() {
-				fitter(fitSVM).must(b, rows, labels, classes, 1)
-			}
-		})
-	}
-}
-
-func BenchmarkBayes(b *testing.B) {
-	const classes = 2500
-	rows, labels := topics(200_000, 500_000, 20, classes)
-	b.Run("fit", func(b *testing.B) {
-		for b.Loop() {
-			fitter(FitBayes).must(b, rows, labels, classes, 0.1)
-		}
-	})
-	b.Run("scores", func(b *testing.B) {
-		m, dst := fitter(FitBayes).must(b, rows, labels, classes, 0.1), make([]float64, classes)
-		for i := 0; b.Loop(); i++ {
-			m.Scores(rows.Row(i%rows.Len()), dst)
-		}
-	})
 }

@@ -129,13 +129,29 @@ func normalise(scores []float64) {
 	sum := 0.0
 	for _, score := range scores {
 		if score-top > negligibleLog {
-			sum += math.Exp(score - top)
+			sum += smallExp(score - top)
 		}
 	}
 	total := top + math.Log(sum)
 	for class := range scores {
 		scores[class] -= total
 	}
+}
+
+// smallExp is math.Exp from negligibleLog to 0, to within 1e-12, and faster. With
+// thousands of classes it is most of the work of scoring.
+func smallExp(x float64) float64 {
+	x *= 1.0 / 256
+	y := 1.0/120 + float64(x*(1.0/720))
+	y = 1.0/24 + float64(x*y)
+	y = 1.0/6 + float64(x*y)
+	y = 1.0/2 + float64(x*y)
+	y = 1 + float64(x*y)
+	y = 1 + float64(x*y)
+	y = (y * y) * (y * y)
+	y = (y * y) * (y * y)
+	y = (y * y) * (y * y)
+	return float64((y * y) * (y * y))
 }
 
 // Pull is how much one unit of a column favours a class over the average class.

@@ -23,7 +23,7 @@ const (
 	mostStiffness       = 100
 	mostNarrowStiffness = 5
 	// The bias is the weight of one more column, whose value is this share of a
-	// typical row's length. At 1 it ties all rows together, and doubles the passes.
+	// typical row's length. At 1 it ties all rows together, which slows descent.
 	biasShare = 0.3
 	// Stopping early costs no F1 where there are more columns than rows, as in
 	// text. With few columns each step sways every margin, so it must go on.
