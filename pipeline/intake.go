@@ -49,7 +49,9 @@ func admit(examples []Example, rules labelRules, known []string, wantBlank bool)
 	return a, nil
 }
 
-func (in Input) isBlank() bool { return isBlank(in.Text) && in.cells().Blank() }
+func (in Input) isBlank() bool {
+	return isBlank(in.Text) && (len(in.Columns) == 0 && in.At == nil || in.cells().Blank())
+}
 
 // needRows explains why nothing was admitted, if so.
 func (a *admitted) needRows() error {

@@ -85,8 +85,9 @@ func (r labelRules) apply(entries []mapping, label string) (string, error) {
 		return targets[0], nil
 	case len(targets) > 1:
 		return "", fmt.Errorf("the label map sends %q to both %q and %q", label, targets[0], targets[1])
-	case slices.ContainsFunc(entries, func(m mapping) bool { return r.key(m.to) == key }):
-		return label, nil
+	}
+	if i := slices.IndexFunc(entries, func(m mapping) bool { return r.key(m.to) == key }); i >= 0 {
+		return entries[i].to, nil
 	}
 	return "", fmt.Errorf("the label %q is not in the label map %q; add it, or drop it with %q", label, r.Map, label+"=")
 }

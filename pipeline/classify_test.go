@@ -1,0 +1,135 @@
+package pipeline
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"slices"
+	"testing"
+
+	"example.com/kith/knn"
+)
+
+func TestStatuses(t *testing.T) {
+	examples := append(topics(1, 100, 2), Example{Text: "wow 😀 !", Label: "c0"})
+	for _, kind := range Kinds() {
+		model := must(Train(t.Context(), examples, Options{Settings: Settings{Model: kind, Recipe: "chars"}}))
+		for text, want := range map[string]Status{"": Empty, " \t": Empty, "wowser !": Unknown, "😀": OK, "WOW": OK} {
+			if r := must(model.Explain(Input{Text: text})); r.Status != want || (r.Predicted != "") != (want == OK) {
+				t.Errorf("%s on %q: %+v, want %s", kind, text, r, want)
+			}
+		}
+	}
+}
+
+func TestEvidenceAddsUpToTheAnswer(t *testing.T) {
+	examples := topics(1, 300, 3)
+	model := must(Train(t.Context(), examples, Options{Settings: Settings{K: 7, Power: 2}, NoTune: true}))
+	inputs := inputsOf(topics(2, 100, 3))
+	for i, r := range must(model.ExplainAll(t.Context(), inputs)) {
+		if single := must(model.Explain(inputs[i])); !reflect.DeepEqual(single, r) {
+			t.Fatalf("alone, input %d gives %+v; in a batch, %+v", i, single, r)
+		}
+		sums, total := map[string]float64{}, 0.0
+		for _, n := range r.Neighbours {
+			if source := examples[n.Row-1]; source.Text != n.Text || source.Label != n.Label || len(n.Terms) == 0 {
+				t.Fatalf("%+v is not row %d", n, n.Row)
+			}
+			sums[n.Label] += *n.Similarity * *n.Similarity
+			total += *n.Similarity * *n.Similarity
+		}
+		for label, sum := range sums {
+			if math.Abs(r.Votes[label]-sum/total) > 1e-9 || sum/total > r.Confidence+1e-9 {
+				t.Fatalf("%s has %v of the vote; the result is %+v with %v", label, sum/total, r, r.Votes)
+			}
+		}
+	}
+}
+
+func TestEuclideanOnTextIsTheChordOfTheSameNeighbours(t *testing.T) {
+	query := Input{Text: topics(2, 1, 2)[0].Text}
+	neighbours := func(metric knn.Metric) []Neighbour {
+		model := must(Train(t.Context(), topics(1, 100, 2), Options{Settings: Settings{Metric: metric}, NoTune: true}))
+		return must(model.Explain(query)).Neighbours
+	}
+	cosine := neighbours(knn.Cosine)
+	for i, n := range neighbours(knn.Euclidean) {
+		if n.Row != cosine[i].Row || n.Similarity != nil || math.Abs(*n.Distance-math.Sqrt(2-2**cosine[i].Similarity)) > 1e-9 {
+			t.Errorf("neighbour %d: %+v", i, n)
+		}
+	}
+}
+
+func TestAbstainingReachesThePrecision(t *testing.T) {
+	model, test := must(Train(t.Context(), topics(1, 1500, 6), Options{Settings: Settings{Recipe: "words"}})), topics(2, 3000, 6)
+	all := must(model.Evaluate(t.Context(), test))
+	e := must(must(model.Abstaining(Abstention{Precision: 0.99})).Evaluate(t.Context(), test))
+	precision := e.Accuracy * float64(e.Rows) / float64(e.Statuses[OK])
+	if all.Statuses[Unsure] != 0 || all.Accuracy > 0.97 || precision < 0.985 || e.Statuses[OK] < 1000 {
+		t.Errorf("accuracy %.3f; abstaining, precision %.3f with %v", all.Accuracy, precision, e.Statuses)
+	}
+}
+
+func TestEvaluateAccountsForEveryRow(t *testing.T) {
+	train := topics(1, 200, 2)
+	model := must(Train(t.Context(), train, Options{NoTune: true}))
+	test := slices.Concat(topics(2, 50, 2), train[:10], []Example{
+		{Text: "", Label: "C0 "}, {Text: "unheard", Label: "c1"}, {Text: train[20].Text + " aaxa", Label: "other"}, {Text: "no label"},
+	})
+	e := must(model.Evaluate(t.Context(), test))
+	if e.Rows != 63 || e.Skipped != 1 || e.Statuses[Empty] != 1 || e.Statuses[Unknown] != 1 || e.Unpredicted != 2 ||
+		e.SeenRows != 10 || e.Unseen.Rows != 53 || !slices.Equal(e.MissingLabels, []string{"other"}) {
+		t.Errorf("%+v", e)
+	}
+	_, err := model.Evaluate(t.Context(), labelled("x", "y"))
+	wantError(t, err, "none of the labels", `"x"`, `"c0"`)
+}
+
+func TestASavedModelAnswersAsBefore(t *testing.T) {
+	examples := topics(1, 120, 3)
+	for i := range examples {
+		examples[i].Columns, examples[i].ID = []string{examples[i].Label[1:], examples[i].Text[:1]}, examples[i].Text[:9]
+	}
+	inputs := inputsOf(examples[:20])
+	for _, kind := range Kinds() {
+		model := must(Train(t.Context(), examples, Options{Settings: Settings{Model: kind}, Features: []string{"n", "initial"}, Folds: 3}))
+		path := filepath.Join(t.TempDir(), "m.kith")
+		if err := model.Save(path); err != nil {
+			t.Fatal(err)
+		}
+		if mode := must(os.Stat(path)).Mode().Perm(); mode != 0o600 && runtime.GOOS != "windows" {
+			t.Errorf("mode %v", mode)
+		}
+		for _, open := range []func(string) (*Model, error){Load, Map} {
+			opened := must(open(path))
+			results, info := must(opened.ExplainAll(t.Context(), inputs)), must(opened.Inspect())
+			if err := opened.Close(); err != nil { // what was returned must outlive a mapping
+				t.Fatal(err)
+			}
+			if !reflect.DeepEqual(results, must(model.ExplainAll(t.Context(), inputs))) || !reflect.DeepEqual(info, must(model.Inspect())) {
+				t.Errorf("%s differs after opening", kind)
+			}
+		}
+	}
+}
+
+func TestTellingTermsBelongToTheirClass(t *testing.T) {
+	examples := []Example{
+		{Text: "the phone is great", Label: "pos"}, {Text: "the case is great", Label: "pos"},
+		{Text: "the phone is junk", Label: "neg"}, {Text: "the case is junk", Label: "neg"},
+	}
+	terms := must(must(Train(t.Context(), examples, Options{NoTune: true})).Inspect()).TellingTerms
+	if terms["pos"][0] != "great" || terms["neg"][0] != "junk" {
+		t.Errorf("%v", terms)
+	}
+}
+
+func TestPlaneShowsTheRegions(t *testing.T) {
+	options := Options{Settings: Settings{K: 1}, Features: []string{"x", "y"}, NoTune: true}
+	p := must(Train(t.Context(), table("left 0 0", "left 0 10", "right 4 0", "right 4 10"), options)).Plane(t.Context())
+	if line := p.Regions[7]; len(p.Points) != 4 || p.Classes[line[39]] != "left" || p.Classes[line[40]] != "right" {
+		t.Errorf("%+v", p)
+	}
+}

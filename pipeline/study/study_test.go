@@ -1,0 +1,74 @@
+package study
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"example.com/kith/pipeline"
+)
+
+// opinions makes short texts whose adjectives give their label; two in three are "pos".
+func opinions(seed uint64, n int) []pipeline.Example {
+	random := rand.New(rand.NewPCG(seed, 0))
+	words := map[string][]string{"pos": {"great", "lovely", "solid", "quick"}, "neg": {"awful", "flimsy", "slow", "broken"}}
+	examples := make([]pipeline.Example, n)
+	for i := range examples {
+		label := []string{"pos", "pos", "neg"}[i%3]
+		pick := func() string { return words[label][random.IntN(4)] }
+		examples[i] = pipeline.Example{Text: fmt.Sprintf("%s and %s item%d of batch%d", pick(), pick(), i, random.IntN(9)), Label: label}
+	}
+	return examples
+}
+
+func prepared(t *testing.T, examples []pipeline.Example) *pipeline.Dataset {
+	t.Helper()
+	data, err := pipeline.Prepare(t.Context(), examples, pipeline.Options{Folds: 3})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func TestCompareSetsEveryKindAgainstTheMajority(t *testing.T) {
+	data := prepared(t, opinions(1, 150))
+	for _, test := range [][]pipeline.Example{nil, opinions(2, 150)} {
+		c, err := Compare(t.Context(), data, test)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(c.Models) != 5 || c.Rows != 150 || (c.Folds == 3) != (test == nil) || c.Winner == Majority {
+			t.Fatalf("%+v", c)
+		}
+		for _, m := range c.Models[:4] {
+			if m.Score < 0.97 || m.GapIsReal || m.Bytes == 0 {
+				t.Errorf("%s: score %.3f, gap %v", m.Model, m.Score, m.Gap)
+			}
+		}
+		// Always "pos": F is 0.8 for it and 0 for "neg".
+		if m := c.Models[4]; m.Score != 0.4 || !m.GapIsReal {
+			t.Errorf("the majority class: score %v, gap %v", m.Score, m.Gap)
+		}
+	}
+}
+
+func TestAuditRanksFlippedLabelsFirstAndNamesConflicts(t *testing.T) {
+	examples := opinions(1, 300)
+	examples[0].Label, examples[50].Label = "neg", "pos"
+	examples = append(examples, pipeline.Example{Text: examples[9].Text, Label: "neg"})
+	f, err := Audit(t.Context(), prepared(t, examples))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var worst []int
+	for _, s := range f.Suspects[:3] {
+		worst = append(worst, s.Row)
+		if s.Suggested == s.Label || len(s.Neighbours) == 0 || (s.Row == 301) != (s.Reason == Conflict && slices.Equal(s.Conflicts, []int{10})) {
+			t.Errorf("%+v", s)
+		}
+	}
+	if slices.Sort(worst); !slices.Equal(worst, []int{1, 51, 301}) {
+		t.Errorf("the worst rows are %v", worst)
+	}
+}
