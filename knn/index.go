@@ -41,6 +41,8 @@ func NewIndex(rows *vector.Sparse, m Metric) *Index {
 	switch {
 	case suitsTree(rows, m):
 		ix.Tree = newTree(rows)
+	case m != Euclidean && suitsInverted(rows):
+		ix.Inverted = newInverted(rows)
 	default:
 		ix.Postings = newPostings(rows, m)
 	}
@@ -58,6 +60,8 @@ func (ix *Index) Open() error {
 	switch {
 	case ix.Tree != nil:
 		return ix.Tree.check(&ix.Rows)
+	case ix.Inverted != nil:
+		return ix.Inverted.check(&ix.Rows)
 	case ix.Postings != nil:
 		return ix.Postings.check(&ix.Rows, ix.Metric)
 	default:
@@ -69,6 +73,8 @@ func (ix *Index) newSearcher() searcher {
 	switch {
 	case ix.Tree != nil:
 		return newTreeSearcher(ix)
+	case ix.Inverted != nil:
+		return newInvertedSearcher(ix)
 	default:
 		return newPostingsSearcher(ix)
 	}

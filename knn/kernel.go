@@ -1,0 +1,115 @@
+package knn
+
+// This file defines the inner loops of the inverted search. Assembly versions
+// must leave the very same values in memory.
+
+const (
+	blockSlots = 32 // slots whose frequent terms are scored or skipped together
+	// weightShift is the binary point of the product of a posting and a cursor's weight.
+	weightShift = 46
+)
+
+// cells holds the running scores of one tile. Only the first tileSlots are used:
+// the rest keep any 16-bit position in bounds without a check.
+type cells [1 << 16]uint16
+
+// frequentTerm is a query term that has a dense column.
+type frequentTerm struct {
+	levels []uint8
+	weight [2]uint16 // the same twice, to be broadcast
+}
+
+// hit is a block in which some slot reached the floor.
+type hit struct {
+	scores [blockSlots]uint16
+	lanes  uint32 // a bit for each such slot
+	block  uint32
+	_      [24]byte // to a multiple of the vector size
+}
+
+// lane is where a dense column holds a slot. The halves of a block are
+// interleaved, so that one load gives both as 16-bit words.
+func lane(slot int) int {
+	return slot&^(blockSlots-1) | slot&15<<1 | slot>>4&1
+}
+
+// scatterGeneric adds each posting times weight, rounded up, to its cell.
+func scatterGeneric(tile *cells, postings []uint32, weight int64) {
+	weight = -weight // shifting a negative product rounds its size up
+	for _, p := range postings {
+		tile[uint16(p)] -= uint16(int64(p) * weight >> weightShift)
+	}
+}
+
+// siftGeneric lowers the cells of blocks lo to hi, from 1 to 64 of them, by cut,
+// stopping at 0. It gives a bit for each block that is not left all 0.
+func siftGeneric(tile *cells, lo, hi int, cut uint16) (kept uint64) {
+	for block := lo; block < hi; block++ {
+		scores := (*[blockSlots]uint16)(tile[block*blockSlots:])
+		left := uint32(0)
+		for i := range scores {
+			score := max(uint32(scores[i]), uint32(cut)) - uint32(cut)
+			scores[i] = uint16(score)
+			left |= score
+		}
+		if left != 0 {
+			kept |= 1 << (block - lo)
+		}
+	}
+	return kept
+}
+
+// retrace sifts a tile that few postings touched, by walking a run again. It
+// leaves the cells above cut as they are, and may list a block more than once.
+func retrace(tile *cells, run []uint32, cut uint16, kept []uint16) []uint16 {
+	for len(run) > 0 {
+		for limit := int(cut); len(run) >= 4; run = run[4:] {
+			a, b, c, d := uint16(run[0]), uint16(run[1]), uint16(run[2]), uint16(run[3])
+			if (limit-int(tile[a]))|(limit-int(tile[b]))|(limit-int(tile[c]))|(limit-int(tile[d])) < 0 {
+				break
+			}
+			tile[a], tile[b], tile[c], tile[d] = 0, 0, 0, 0
+		}
+		few := min(len(run), 4)
+		for _, p := range run[:few] {
+			if at := uint16(p); tile[at] <= cut {
+				tile[at] = 0
+			} else {
+				kept = append(kept, at/blockSlots)
+			}
+		}
+		run = run[few:]
+	}
+	return kept
+}
+
+// finishGeneric adds base and the frequent terms to the cells of the blocks, with
+// saturation, and clears the cells. The tile starts at the slot first. It lists
+// in hits the blocks that reach floor, and counts them.
+func finishGeneric(tile *cells, first int, blocks []uint16, terms []frequentTerm, base, floor uint16, hits []hit) int {
+	n := 0
+	for _, block := range blocks {
+		at := int(block) * blockSlots
+		var sums [blockSlots]uint32
+		for _, term := range terms {
+			levels, weight := (*[blockSlots]uint8)(term.levels[first+at:]), uint32(term.weight[0])
+			for i := range blockSlots / 2 {
+				sums[i] += uint32(levels[2*i]) * weight >> 8
+				sums[i+blockSlots/2] += uint32(levels[2*i+1]) * weight >> 8
+			}
+		}
+		scores, h := (*[blockSlots]uint16)(tile[at:]), &hits[n]
+		h.block, h.lanes = uint32(block), 0
+		for i := range sums {
+			h.scores[i] = uint16(min(sums[i]+uint32(scores[i])+uint32(base), maxScore))
+			if h.scores[i] >= floor {
+				h.lanes |= 1 << i
+			}
+		}
+		clear(scores[:])
+		if h.lanes != 0 {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,35 @@
+//go:build !purego
+
+package knn
+
+import "golang.org/x/sys/cpu"
+
+// scatter needs nothing beyond plain amd64.
+//
+//go:noescape
+func scatter(tile *cells, postings []uint32, weight int64)
+
+// prefetchRuns starts to fetch the head of each cursor's next run.
+//
+//go:noescape
+func prefetchRuns(postings []uint32, cursors []cursor)
+
+func sift(tile *cells, lo, hi int, cut uint16) uint64 {
+	if cpu.X86.HasAVX2 {
+		return siftAVX2(tile, lo, hi, cut)
+	}
+	return siftGeneric(tile, lo, hi, cut)
+}
+
+func finish(tile *cells, first int, blocks []uint16, terms []frequentTerm, base, floor uint16, hits []hit) int {
+	if cpu.X86.HasAVX2 {
+		return finishAVX2(tile, first, blocks, terms, base, floor, hits)
+	}
+	return finishGeneric(tile, first, blocks, terms, base, floor, hits)
+}
+
+//go:noescape
+func siftAVX2(tile *cells, lo, hi int, cut uint16) uint64
+
+//go:noescape
+func finishAVX2(tile *cells, first int, blocks []uint16, terms []frequentTerm, base, floor uint16, hits []hit) int

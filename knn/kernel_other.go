@@ -1,0 +1,17 @@
+//go:build !amd64 || purego
+
+package knn
+
+func scatter(tile *cells, postings []uint32, weight int64) {
+	scatterGeneric(tile, postings, weight)
+}
+
+func prefetchRuns([]uint32, []cursor) {}
+
+func sift(tile *cells, lo, hi int, cut uint16) uint64 {
+	return siftGeneric(tile, lo, hi, cut)
+}
+
+func finish(tile *cells, first int, blocks []uint16, terms []frequentTerm, base, floor uint16, hits []hit) int {
+	return finishGeneric(tile, first, blocks, terms, base, floor, hits)
+}

@@ -1,0 +1,127 @@
+package knn
+
+import (
+	"math"
+	"math/bits"
+
+	"example.com/kith/knn/vector"
+)
+
+const (
+	binShift = 7
+	// maxShared is the most terms that a query may share with a row before
+	// rounding, a unit for each, takes up too much of the range of a score.
+	maxShared = 1 << 14
+)
+
+// tileProbe is a query on its way through the tiles of an Inverted. With s a slot's
+// fixed-point score, its exact score times scale lies from s-over to s+under.
+type tileProbe struct {
+	query    vector.Row
+	cursors  []cursor
+	frequent []frequentTerm
+
+	scale       float64
+	over, under int
+	// The frequent terms add at most pull*Reach + excess to a slot's score.
+	pull   float64
+	excess int
+
+	floor      int // no slot that scores less is among the k best
+	bin, ahead int // the bin of the k-th best score, and the candidates in higher bins
+	bins       [maxScore>>binShift + 1]int32
+	candidates []candidate
+	found      []Neighbour // the best of the candidates that were already scored exactly
+}
+
+// cursor is a query term's place in its list.
+type cursor struct {
+	header  uint32 // of the next run
+	at, end uint32 // the run starts after at
+	weight  int64
+}
+
+const exhausted = frequentMark << 16 // a header that matches no tile
+
+type candidate struct {
+	slot  int32
+	score int32
+}
+
+// start reports false for a query that fixed point cannot serve.
+func (p *tileProbe) start(v *Inverted, query vector.Row) bool {
+	p.cursors, p.frequent, p.candidates, p.found = p.cursors[:0], p.frequent[:0], p.candidates[:0], p.found[:0]
+	known := len(query.Cols)
+	for known > 0 && int(query.Cols[known-1]) >= len(v.Starts)-1 {
+		known--
+	}
+	p.query = vector.Row{Cols: query.Cols[:known], Values: query.Values[:known]}
+	shared := min(known, v.MaxTerms)
+	if shared > maxShared || !allPositive(p.query.Values) {
+		return false
+	}
+	// A posting's weight is up to 2 units too high, and its product is rounded up.
+	p.over, p.under = shared+2*int(math.Sqrt(float64(shared)))+5, 1
+	p.scale = float64(maxScore-p.over) * maxLevel / (maxLevel + 1) / (p.query.Length() * v.MaxLength)
+	p.floor, p.bin, p.ahead, p.pull, p.excess = 1, 0, 0, 0, 0
+	clear(p.bins[:])
+	p.addTerms(v)
+	return true
+}
+
+func (p *tileProbe) addTerms(v *Inverted) {
+	const postingScale = float64(1<<(weightShift-16)) / maxWeight
+	stride, square := v.stride(), 0.0
+	for i, term := range p.query.Cols {
+		at, end, value := v.Starts[term], v.Starts[term+1], float64(p.query.Values[i])*p.scale
+		if at == end {
+			continue
+		}
+		header := v.Postings[at]
+		if header>>16 != frequentMark {
+			p.cursors = append(p.cursors, cursor{header, at, end, int64(value*v.MaxLength*postingScale) + 1})
+			continue
+		}
+		column := int(uint16(header))
+		p.addFrequent(v.Levels[column*stride:(column+1)*stride], uint16(value*v.Steps[column]*256)+1)
+		square += value * value
+	}
+	p.pull = math.Sqrt(square) * v.MaxLength
+	p.over += p.excess
+}
+
+// addFrequent takes a term that adds level*weight/256, rounded down.
+func (p *tileProbe) addFrequent(levels []uint8, weight uint16) {
+	p.frequent = append(p.frequent, frequentTerm{levels, [2]uint16{weight, weight}})
+	p.excess += int(weight)/256 + 2 // the level and the weight were both rounded up
+	p.under++
+	if weight < 256 {
+		p.floor = 0 // a row that has the term may still score 0
+	}
+}
+
+// cut is the most that the postings can give a slot, of this reach or less, that misses the floor.
+func (p *tileProbe) cut(reach float32) int {
+	return p.floor - 1 - int(p.pull*float64(reach)) - p.excess
+}
+
+// admit makes candidates of the hits in the tile that starts at first, and raises the floor.
+func (p *tileProbe) admit(hits []hit, first, k int) {
+	candidates, bin, ahead := p.candidates, p.bin, p.ahead
+	for i := range hits {
+		h := &hits[i]
+		for lanes := h.lanes; lanes != 0; lanes &= lanes - 1 {
+			at := bits.TrailingZeros32(lanes) % blockSlots
+			score := h.scores[at]
+			candidates = append(candidates, candidate{int32(first + int(h.block)*blockSlots + at), int32(score)})
+			p.bins[score>>binShift]++
+			ahead += int(uint(bin-int(score>>binShift)) >> (bits.UintSize - 1))
+		}
+	}
+	for ahead >= k {
+		bin++
+		ahead -= int(p.bins[bin])
+	}
+	p.candidates, p.bin, p.ahead = candidates, bin, ahead
+	p.floor = max(p.floor, bin<<binShift-p.over-p.under)
+}

@@ -1,0 +1,134 @@
+package knn
+
+import (
+	"math"
+	"slices"
+
+	"example.com/kith/knn/vector"
+)
+
+// rescorer turns candidates into neighbours, by the float64 definition.
+type rescorer struct {
+	ix      *Index
+	weights []float32 // by term: the query's; all 0 between queries
+	slots   []int32
+	scored  []Neighbour // Row is an entry of Owners until the copies are expanded
+	ahead   [64]vector.Row
+	best    top
+	ranker
+}
+
+func newRescorer(ix *Index) rescorer {
+	return rescorer{ix: ix, weights: make([]float32, ix.Rows.Width)}
+}
+
+// scanAll answers a query without the index's help.
+func (r *rescorer) scanAll(p *tileProbe, k int) {
+	r.best.reset(k)
+	for row := range r.ix.Rows.Len() {
+		if score := p.query.Dot(r.ix.Rows.Row(row)); score > 0 {
+			r.best.offer(int32(row), score)
+		}
+	}
+	p.found = append(p.found, r.best.sorted()...)
+}
+
+// rescore moves the best of a query's candidates to its found.
+func (r *rescorer) rescore(p *tileProbe, k int) {
+	if len(p.candidates) == 0 {
+		return
+	}
+	for i, term := range p.query.Cols {
+		r.weights[term] = p.query.Values[i]
+	}
+	// The k likeliest come first: their exact scores rule out more than the floor can.
+	r.scored = append(r.scored[:0], p.found...)
+	likely, floor := p.bin<<binShift, p.floor
+	if lowest := r.score(p.candidates, max(likely, floor), maxScore+1); len(r.scored)-len(p.found) >= k {
+		floor = max(floor, int(lowest*p.scale)-p.under)
+	}
+	r.score(p.candidates, floor, likely)
+	for _, term := range p.query.Cols {
+		r.weights[term] = 0
+	}
+	p.found, p.candidates = r.rank(p.found, r.scored), p.candidates[:0]
+	if slices.ContainsFunc(p.found, func(n Neighbour) bool { return n.Row < 0 }) {
+		p.found = r.rank(p.found, r.expandCopies(p.found, k))
+	}
+	p.found = p.found[:min(k, len(p.found))]
+}
+
+// score adds to scored the candidates from lo to below hi that match the query,
+// and gives the lowest of their exact scores.
+func (r *rescorer) score(candidates []candidate, lo, hi int) (lowest float64) {
+	if lo >= hi {
+		return 0
+	}
+	slots, n := slices.Grow(r.slots[:0], len(candidates))[:len(candidates)], 0
+	for _, c := range candidates {
+		slots[n] = c.slot
+		if uint(int(c.score)-lo) < uint(hi-lo) {
+			n++
+		}
+	}
+	r.slots = slots
+	least := math.Float64bits(math.Inf(1))
+	for chunk := range slices.Chunk(slots[:n], len(r.ahead)) {
+		owners := r.fetch(chunk)
+		for i, owner := range owners {
+			if score := dot(r.weights, r.ahead[i]); score > 0 {
+				r.scored = append(r.scored, Neighbour{owner, score})
+				least = min(least, math.Float64bits(score))
+			}
+		}
+	}
+	return math.Float64frombits(least)
+}
+
+// fetch replaces slots by their owners and puts their rows in ahead. It goes a
+// step at a time for all of them, so that their cache misses overlap.
+func (r *rescorer) fetch(slots []int32) []int32 {
+	v, owners := r.ix.Inverted, slots[:0]
+	for _, slot := range slots {
+		if int(slot) < len(v.Owners) { // a floor of 0 admits the last block's padding
+			owners = append(owners, v.Owners[slot])
+		}
+	}
+	for i, row := range owners {
+		if row < 0 {
+			row = v.Copies[^row+1]
+		}
+		r.ahead[i] = r.ix.Rows.Row(int(row))
+	}
+	warm(r.ahead[:len(owners)])
+	return owners
+}
+
+// dot is vector.Row.Dot for a dense query: adding its zeros changes no bit.
+func dot(weights []float32, row vector.Row) float64 {
+	sum, values := 0.0, row.Values[:len(row.Cols)]
+	for i, term := range row.Cols {
+		sum += float64(weights[term]) * float64(values[i])
+	}
+	return sum
+}
+
+// expandCopies lists the rows of as many ranked owners as can be among the k best.
+func (r *rescorer) expandCopies(owners []Neighbour, k int) []Neighbour {
+	rows := r.scored[:0]
+	for i, owner := range owners {
+		if len(rows) >= k && owner.Score < owners[i-1].Score {
+			break
+		}
+		if owner.Row >= 0 {
+			rows = append(rows, owner)
+			continue
+		}
+		copies := r.ix.Inverted.Copies[^owner.Row:]
+		for _, row := range copies[1 : 1+min(int(copies[0]), k)] {
+			rows = append(rows, Neighbour{row, owner.Score})
+		}
+	}
+	r.scored = rows
+	return rows
+}
