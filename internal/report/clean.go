@@ -1,0 +1,85 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+)
+
+// No text is shown wider than this, in terminal cells.
+const longestText = 500
+
+// clean makes a string one line that cannot command a terminal or turn round
+// the text beside it. Controls are spelt out, and a run of spaces becomes one.
+func clean(s string) string {
+	var b strings.Builder
+	spaced := false
+	for _, r := range s {
+		switch {
+		case unicode.IsSpace(r):
+			spaced = b.Len() > 0
+			continue
+		case unicode.Is(unicode.Bidi_Control, r):
+			continue
+		case spaced:
+			b.WriteByte(' ')
+			spaced = false
+		}
+		if unicode.IsControl(r) {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// label quotes a name that cleaning would make look like another, or like none.
+func label(name string) string {
+	if name != "" && clean(name) == name {
+		return name
+	}
+	return strings.ReplaceAll(strconv.Quote(name), "  ", ` \x20`)
+}
+
+// cut shortens s to a width in terminal cells, between whole characters.
+func cut(s string, width int) string {
+	used, fits := 0, 0
+	for rest, state := s, -1; rest != ""; {
+		var cells int
+		_, rest, cells, state = uniseg.FirstGraphemeClusterInString(rest, state)
+		if used += cells; used > width {
+			return s[:fits] + "…"
+		}
+		if used < width {
+			fits = len(s) - len(rest)
+		}
+	}
+	return s
+}
+
+// cutMiddle keeps both ends, since names that start alike often end differently.
+func cutMiddle(s string, width int) string {
+	left := uniseg.StringWidth(s)
+	if left <= width {
+		return s
+	}
+	head, tail := cut(s, (width+1)/2), s
+	for state, room := -1, width-uniseg.StringWidth(head); left > room; {
+		var cells int
+		_, tail, cells, state = uniseg.FirstGraphemeClusterInString(tail, state)
+		left -= cells
+	}
+	return head + tail
+}
+
+// cleanCommand keeps the spaces, which count inside quotes.
+func cleanCommand(command string) string {
+	words := strings.Split(command, " ")
+	for i, word := range words {
+		words[i] = clean(word)
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,185 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/rivo/uniseg"
+	"golang.org/x/term"
+)
+
+// Text writes a report as aligned text, without its notices. If w is a terminal
+// the tables are fitted to its width.
+//
+// v is a *pipeline.Training, *pipeline.Tuning, *pipeline.Evaluation,
+// pipeline.Info, pipeline.Applied, Said, *study.Comparison, *study.Findings,
+// *study.Summary, *study.Receipt or []*study.Receipt.
+func Text(w io.Writer, v any) error {
+	d, err := compose(v)
+	if err != nil {
+		return err
+	}
+	s := screenFor(w)
+	s.document(d)
+	_, err = io.WriteString(w, s.out.String())
+	return err
+}
+
+const (
+	fileWidth = 140 // where there is no terminal to fit
+	gutter    = "  "
+)
+
+// screen collects the lines of a report.
+type screen struct {
+	out     strings.Builder
+	width   int
+	canBold bool
+}
+
+func screenFor(w io.Writer) *screen {
+	if file, ok := w.(*os.File); ok {
+		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+			kind := os.Getenv("TERM")
+			return &screen{width: width, canBold: kind != "" && kind != "dumb" && os.Getenv("NO_COLOR") == ""}
+		}
+	}
+	return &screen{width: fileWidth}
+}
+
+func (s *screen) line(text string) { s.out.WriteString(strings.TrimRight(text, " ") + "\n") }
+
+func (s *screen) bold(text string) string {
+	if !s.canBold || text == "" {
+		return text
+	}
+	return "\x1b[1m" + text + "\x1b[22m"
+}
+
+func (s *screen) document(d *document) {
+	s.paragraphs(d.Lead)
+	if len(d.Figures) > 0 {
+		s.line("")
+		figures := newTable(column{Kind: names}, column{Kind: names}, column{Kind: prose})
+		for _, f := range d.Figures {
+			figures.row(text(f.Name), cell{Text: f.Value, Strong: true}, text(f.Detail))
+		}
+		s.table(figures)
+	}
+	if len(d.Notes) > 0 {
+		s.line("")
+		s.paragraphs(d.Notes...)
+	}
+	for _, section := range d.Sections {
+		if !section.pageOnly && (section.Table != nil || section.Command != "") {
+			s.section(section)
+		}
+	}
+}
+
+func (s *screen) section(section section) {
+	s.line("")
+	s.line(s.bold(clean(section.Title)))
+	s.paragraphs(section.Notes...)
+	if section.Command != "" {
+		s.line(gutter + cleanCommand(section.Command))
+	}
+	if section.Table != nil {
+		s.table(section.Table)
+	}
+}
+
+// paragraphs breaks lines between words.
+func (s *screen) paragraphs(texts ...string) {
+	for _, text := range texts {
+		line, used := "", 0
+		for word := range strings.FieldsSeq(clean(text)) {
+			width := uniseg.StringWidth(word)
+			if used > 0 && used+width > s.width {
+				s.line(line)
+				line, used = "", 0
+			}
+			line, used = line+word+" ", used+width+1
+		}
+		s.line(line)
+	}
+}
+
+func (s *screen) table(t *table) {
+	var heads []cell
+	for _, c := range t.Columns {
+		heads = append(heads, text(c.Head))
+	}
+	widths := s.fit(t.Columns, slices.Concat([][]cell{heads}, t.Shown(), t.Footer))
+	if t.HasHeads() {
+		s.rows(t.Columns, widths, heads)
+	}
+	s.rows(t.Columns, widths, t.Shown()...)
+	if t.Hidden() > 0 {
+		s.line(fmt.Sprintf("%s… and %s more", gutter, count(t.Hidden())))
+	}
+	if len(t.Footer) > 0 {
+		s.line("")
+		s.rows(t.Columns, widths, t.Footer...)
+	}
+}
+
+// fit narrows the widest columns of words until the table fits. Numbers are never cut.
+func (s *screen) fit(columns []column, rows [][]cell) []int {
+	const narrowest = 14
+	widths, total := make([]int, len(columns)), 0
+	for i, c := range columns {
+		if c.Kind == stacks {
+			continue
+		}
+		for _, row := range rows {
+			widths[i] = max(widths[i], uniseg.StringWidth(clean(row[i].Text)))
+		}
+		widths[i] = min(widths[i], max(s.width, fileWidth))
+		total += len(gutter) + widths[i]
+	}
+	for ; total > s.width; total-- {
+		widest, width := -1, narrowest
+		for i, c := range columns {
+			if (c.Kind == names || c.Kind == prose) && widths[i] > width {
+				widest, width = i, widths[i]
+			}
+		}
+		if widest < 0 {
+			break
+		}
+		widths[widest]--
+	}
+	return widths
+}
+
+func (s *screen) rows(columns []column, widths []int, rows ...[]cell) {
+	for _, row := range rows {
+		line := ""
+		for i, c := range row {
+			if widths[i] > 0 {
+				line += gutter + s.cell(c, columns[i].Kind, widths[i])
+			}
+		}
+		s.line(line)
+	}
+}
+
+func (s *screen) cell(c cell, kind columnKind, width int) string {
+	shorten := cut
+	if kind == names {
+		shorten = cutMiddle
+	}
+	shown := shorten(clean(c.Text), width)
+	padding := strings.Repeat(" ", max(width-uniseg.StringWidth(shown), 0))
+	if c.Strong {
+		shown = s.bold(shown)
+	}
+	if kind == names || kind == prose {
+		return shown + padding
+	}
+	return padding + shown
+}
