@@ -13,6 +13,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/parquet-go/parquet-go"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -44,6 +45,7 @@ type opened struct {
 	sep     byte
 	sparse  bool
 	growing bool // columns may appear late
+	parquet *parquet.File
 	closers []io.Closer
 	advance func(fraction float64) // reports progress through a binary format
 }

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/parquet-go/parquet-go"
 )
 
 // Limits on input. Anything larger is refused with a message that names the limit.
@@ -97,7 +99,7 @@ type Record struct {
 type origin struct {
 	types   []Type // one per cell
 	json    string // the object as the file has it
-	parquet parquetRow
+	parquet parquet.Row
 }
 
 // Cell returns the record's value in a column.

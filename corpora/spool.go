@@ -103,14 +103,14 @@ type typesSeen struct {
 	kinds    uint // a bit per Type
 	fraction bool // some number is not an int64
 	long     bool // some number is not a float64
-	zoned    bool // some timestamp has a zone
+	exotic   bool // some timestamp has a zone or nanoseconds
 }
 
 func (t *typesSeen) add(v Value) {
 	t.kinds |= 1 << v.kind
 	switch v.kind {
 	case Timestamp:
-		t.zoned = t.zoned || strings.HasSuffix(v.text, "Z")
+		t.exotic = t.exotic || strings.HasSuffix(v.text, "Z") || len(v.text) > len("2006-01-02T15:04:05.999999")
 	case Number:
 		if !strings.ContainsAny(v.text, ".eE") {
 			whole, err := strconv.ParseInt(v.text, 10, 64)
@@ -132,7 +132,7 @@ func (t typesSeen) common(declared Type) Type {
 	case 1 << Date:
 		return Date
 	case 1 << Timestamp, 1<<Timestamp | 1<<Date:
-		if !t.zoned {
+		if !t.exotic {
 			return Timestamp
 		}
 	case 1 << Number:

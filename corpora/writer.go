@@ -116,7 +116,7 @@ func NewWriter(out io.Writer, in *Reader, added []Column, o WriteOptions) (*Writ
 	case JSONLines:
 		w.json, unsettled = &jsonWriter{out: w.out}, false
 	case XLSX:
-		w.sink = newXLSXWriter(w.out)
+		w.sink = newXLSXWriter(w.out, in.Sample())
 	case Parquet:
 		sink := newParquetWriter(w.out, in)
 		w.sink, unsettled = sink, sink.source == nil

@@ -1,0 +1,238 @@
+package corpora
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// What a sheet can hold.
+const (
+	xlsxRows      = 1 << 20
+	xlsxColumns   = 1 << 14
+	xlsxCellChars = 32767
+)
+
+// sheetReader reads a sheet's rows.
+type sheetReader struct {
+	textReader
+	sheet
+	book *workbook
+	row  row
+	head []row // the first rows that are not empty, read ahead for detection
+}
+
+// xlsxSource reads one sheet of a workbook.
+type xlsxSource struct {
+	*sheetReader
+	table *table
+	left  int // empty columns left of the table
+	line  int // of the last row
+}
+
+func openXLSX(in *opened, file io.ReaderAt, size int64) (source, error) {
+	book, err := openWorkbook(file, size)
+	if err != nil {
+		return nil, faultf(in.name, 0, "%v", err)
+	}
+	r, err := in.chooseSheet(book)
+	if err != nil {
+		return nil, faultf(in.name, 0, "%v", err)
+	}
+	if len(r.head) == 0 {
+		return nil, io.EOF
+	}
+	s := &xlsxSource{sheetReader: r, left: xlsxColumns}
+	width := 0
+	for _, r := range r.head {
+		s.left = min(s.left, slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" }))
+		width = max(width, len(r.cells))
+	}
+	rows := slices.Clone(r.head)
+	for i := range rows {
+		rows[i].cells = slices.Concat(rows[i].cells, make([]string, width-len(rows[i].cells)))[s.left:]
+	}
+	var l layout
+	if width-s.left == 1 {
+		l = singleColumnLayout(rows, true, in.options.Header)
+	} else {
+		l = findLayout(rows, in.options.Header)
+	}
+	in.growing = true
+	s.table, err = newTable(in, rows, l, Null)
+	return s, err
+}
+
+// chooseSheet takes the sheet asked for, or the first that is more than a cover or notes.
+func (in *opened) chooseSheet(book *workbook) (*sheetReader, error) {
+	var names []string
+	for _, s := range book.sheets {
+		names = append(names, strconv.Quote(s.name))
+	}
+	if want := in.options.Sheet; want != "" {
+		i := slices.IndexFunc(book.sheets, func(s sheet) bool { return nameKey(s.name) == nameKey(want) })
+		if number, err := strconv.Atoi(want); i < 0 && err == nil && number <= len(book.sheets) {
+			i = number - 1
+		}
+		if i < 0 {
+			return nil, fmt.Errorf("has no sheet %q, only %s", want, abridge(names))
+		}
+		return in.openSheet(book, book.sheets[i])
+	}
+	var best *sheetReader
+	used := 0
+	for _, s := range book.sheets {
+		if s.hidden && best != nil {
+			continue
+		}
+		r, err := in.openSheet(book, s)
+		if err != nil {
+			return nil, err
+		}
+		if used += min(len(r.head), 1); best == nil || best.hidden || len(r.head) > 3*len(best.head) && len(best.head) < 30 {
+			best = r
+		}
+	}
+	if used > 1 {
+		in.notes.say("%s: read sheet %q of %s; --sheet chooses another", in.name, best.name, abridge(names))
+	}
+	return best, nil
+}
+
+func (in *opened) openSheet(book *workbook, s sheet) (*sheetReader, error) {
+	src, err := s.part.Open()
+	if err != nil {
+		return nil, err
+	}
+	in.closers = append(in.closers, src)
+	r := &sheetReader{textReader: textReader{Decoder: xml.NewDecoder(src)}, sheet: s, book: book}
+	for last := 0; len(r.head) < detectionRows; last = r.row.line {
+		if err := r.nextRow(); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, fmt.Errorf("sheet %q is damaged: %w", s.name, err)
+		}
+		r.head = append(r.head, row{
+			cells: slices.Clone(r.row.cells), types: slices.Clone(r.row.types), line: r.row.line, afterGap: r.row.line > last+1,
+		})
+	}
+	return r, nil
+}
+
+// nextRow reads the next row that is not empty.
+func (r *sheetReader) nextRow() error {
+	for column := 0; ; {
+		token, err := r.RawToken()
+		if err != nil {
+			return err
+		}
+		switch t := token.(type) {
+		case xml.StartElement:
+			if t.Name.Local == "row" {
+				column, r.row = 0, row{cells: r.row.cells[:0], types: r.row.types[:0], line: r.row.line + 1}
+				if line, err := strconv.Atoi(attribute(t, "r")); err == nil && line <= xlsxRows {
+					r.row.line = max(line, r.row.line)
+				}
+			} else if t.Name.Local == "c" {
+				if column, err = r.cell(t, column); err != nil {
+					return err
+				}
+			}
+		case xml.EndElement:
+			if t.Name.Local == "row" && !r.row.isEmpty() {
+				return nil
+			}
+		}
+	}
+}
+
+func attribute(element xml.StartElement, name string) string {
+	for _, a := range element.Attr {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+// cell reads a cell, which is in the given column unless it says otherwise, and returns the next column.
+func (r *sheetReader) cell(start xml.StartElement, column int) (int, error) {
+	if letters := strings.TrimRight(attribute(start, "r"), "0123456789"); letters != "" {
+		column = -1
+		for _, c := range []byte(letters[:min(len(letters), 4)]) {
+			column = (column+1)*26 + int(c|0x20) - 'a'
+		}
+	}
+	if column < 0 || column >= xlsxColumns {
+		return 0, errors.New("a cell lies outside the sheet")
+	}
+	raw, err := r.textUntil("c")
+	if err != nil || raw == "" {
+		return column + 1, err
+	}
+	text, kind, err := r.book.value(raw, attribute(start, "t"), attribute(start, "s"))
+	for len(r.row.cells) <= column {
+		r.row.cells, r.row.types = append(r.row.cells, ""), append(r.row.types, Null)
+	}
+	r.row.cells[column], r.row.types[column] = text, kind
+	return column + 1, err
+}
+
+func (b *workbook) value(raw, cellType, style string) (string, Type, error) {
+	switch cellType {
+	case "s":
+		i, err := strconv.Atoi(raw)
+		if err != nil || i < 0 || i >= len(b.strings) {
+			return "", Null, errors.New("a cell names a shared string that is missing")
+		}
+		return b.strings[i], Text, nil
+	case "b":
+		return strconv.FormatBool(raw == "1" || raw == "true"), Bool, nil
+	case "d":
+		if moment, err := parseMoment(strings.TrimSuffix(raw, "Z")); err == nil {
+			return moment.Format(timestampLayout), Timestamp, nil
+		}
+	case "", "n":
+		var s numberStyle
+		if style != "" {
+			if i, _ := strconv.Atoi(style); 0 <= i && i < len(b.styles) {
+				s = b.styles[i]
+			}
+		}
+		text, kind := s.show(raw, b.from1904)
+		return text, kind, nil
+	}
+	return raw, Text, nil
+}
+
+func (s *xlsxSource) next(b *batch) error {
+	in := s.table.in
+	for before := len(b.records); len(b.records) == before; {
+		var r row
+		if len(s.head) > 0 {
+			r, s.head = s.head[0], s.head[1:]
+		} else if err := s.nextRow(); errors.Is(err, io.EOF) {
+			return err
+		} else if r = s.row; err != nil {
+			return faultf(in.name, r.line, "sheet %q is damaged: %v", s.name, err)
+		}
+		if s.line > 0 {
+			s.table.gap, s.table.gapLine = r.line-s.line-1, s.line+1
+		}
+		s.line = r.line
+		left := min(s.left, len(r.cells))
+		if margin := (row{cells: r.cells[:left]}); !margin.isEmpty() {
+			return faultf(in.name, r.line, "a cell lies left of the table; give its column a name in the header")
+		}
+		r.cells, r.types = r.cells[left:], r.types[left:]
+		if err := s.table.add(b, r); err != nil {
+			return err
+		}
+	}
+	in.advance(float64(s.InputOffset()) / float64(s.part.UncompressedSize64))
+	return nil
+}
