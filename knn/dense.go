@@ -60,6 +60,7 @@ type blockScan struct {
 	offsets        []int16 // cancel codeShift, modulo 2¹⁶
 	scales, biases []float32
 	step, margin   float32
+	base, scale    float64 // for boundOf
 	limit          float32
 	bounds         [blockRows]float32 // of the block last returned
 }
@@ -109,8 +110,17 @@ func (t *Tree) storeCodes(slot int, pairs []uint32) {
 	}
 }
 
-// aim readies the scan of a leaf. A bound b then stands for the squared distance base + scale·b.
-func (s *blockScan) aim(t *Tree, leaf int32, query []float64) (base, scale float64) {
+// boundOf turns a squared distance into a bound. It is finite, so that empty slots never pass.
+func (s *blockScan) boundOf(distance2 float64) float32 {
+	bound := (distance2 - s.base) * s.scale
+	if math.Abs(bound) > math.MaxFloat32 {
+		bound = math.Copysign(math.MaxFloat32, bound)
+	}
+	return float32(bound)
+}
+
+// aim readies the scan of a leaf.
+func (s *blockScan) aim(t *Tree, leaf int32, query []float64) {
 	stride, chunks := len(query), chunksOf(len(query))
 	lo, hi := int(t.FirstBlock[leaf])*blockRows, int(t.FirstBlock[leaf+1])*blockRows
 	s.codes, s.offsets = t.Codes[lo*stride:hi*stride], t.Offsets[lo*chunks:hi*chunks]
@@ -119,12 +129,12 @@ func (s *blockScan) aim(t *Tree, leaf int32, query []float64) (base, scale float
 	unit := frame[frameUnit]
 	c := quantize(query, t.centre(leaf, stride), queryLevels, unit*finestStep, s.query)
 	if c.step > unit*coarsestStep {
-		s.step, s.margin = 0, 0
-		return math.Inf(-1), 1 // from so far away, nothing is ruled out
+		s.step, s.margin, s.base, s.scale = 0, 0, math.Inf(-1), 1 // from so far away, nothing is ruled out
+		return
 	}
 	lost := c.step*math.Sqrt(c.loss2)*frame[frameLongest] + math.Sqrt(c.length2)*frame[frameLoss]
 	// The scan's own float32 arithmetic errs in proportion to its largest sum.
 	rounding := (c.step*float64(chunks<<15) + lost) * float64(chunks+6) * narrowSlack
 	s.step, s.margin = float32(c.step/unit), float32((lost+rounding)/unit)
-	return c.length2 * (1 - wideSlack), 2 * unit * unit
+	s.base, s.scale = c.length2*(1-wideSlack), 0.5/(unit*unit)
 }

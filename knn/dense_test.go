@@ -10,7 +10,7 @@ import (
 	"example.com/kith/knn/vector"
 )
 
-// drawLeaf gives a tree of one leaf, whose slots are not in the order of its rows, and a query.
+// drawLeaf gives a tree of one leaf and a query.
 func drawLeaf(t *rapid.T) (tree *Tree, query []float64) {
 	width, seed := rapid.IntRange(9, 140).Draw(t, "width"), rapid.Uint64().Draw(t, "seed")
 	source := drawCloud(t, "cloud")
@@ -32,14 +32,14 @@ func widen(row vector.Row, stride int) []float64 {
 // boundsOf gives the scan's lower bound on the squared distance to each point, and the distance itself.
 func boundsOf(tree *Tree, query []float64, next func(*blockScan, int) (int, uint64)) (bounds, exact []float64) {
 	scan := &blockScan{query: make([]uint32, len(query)/2), limit: math.MaxFloat32}
-	base, scale := scan.aim(tree, 0, query)
+	scan.aim(tree, 0, query)
 	for block, rows := next(scan, 0); rows != 0; block, rows = next(scan, block+1) {
 		for row := 0; rows>>row&1 == 1; row++ {
 			sum := 0.0
 			for col, value := range tree.Points[(block*blockRows+row)*len(query):][:len(query)] {
 				sum += (query[col] - float64(value)) * (query[col] - float64(value))
 			}
-			bounds, exact = append(bounds, base+scale*float64(scan.bounds[row])), append(exact, sum)
+			bounds, exact = append(bounds, scan.base+float64(scan.bounds[row])/scan.scale), append(exact, sum)
 		}
 	}
 	return bounds, exact
@@ -48,7 +48,7 @@ func boundsOf(tree *Tree, query []float64, next func(*blockScan, int) (int, uint
 func TestScanBoundsNeverPassTheDistance(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		tree, query := drawLeaf(t)
-		points := slices.Index(tree.FirstCopy, int32(len(tree.Copies)))
+		points := slices.Index(append(tree.FirstRows, -1), -1)
 		for _, next := range []func(*blockScan, int) (int, uint64){(*blockScan).next, (*blockScan).nextGeneric} {
 			bounds, exact := boundsOf(tree, query, next)
 			if len(bounds) != points {

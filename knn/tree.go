@@ -24,11 +24,12 @@ type Tree struct {
 
 	// By slot. A leaf is whole blocks of slots, the last of which may be empty.
 	Points         []float32
-	FirstCopy      []int32 // with one more for the end
-	Copies         []int32 // the rows equal to each point, ascending
+	FirstRows      []int32 // the lowest row that equals the point; -1 in an empty slot
 	Codes          []int8
 	Offsets        []int16
 	Scales, Biases []float32
+
+	NextCopy []int32 // by row: the next one equal to it, or 0. Empty if all rows differ.
 }
 
 const maxTreeWidth = 2048
@@ -47,7 +48,7 @@ func suitsTree(rows *vector.Sparse, m Metric) bool {
 
 // leafSize grows with the columns, as boxes prune less and coding the query for a leaf costs more.
 func leafSize(stride int) int {
-	return min(max(stride*stride*4, blockRows), 1024)
+	return min(stride*blockRows, 2048)
 }
 
 func (t *Tree) box(node int32, stride int) []float32 {
@@ -70,7 +71,7 @@ func (t *Tree) check(rows *vector.Sparse) error {
 		len(t.FirstBlock) != nodes+1 || t.FirstBlock[0] != 0 || !slices.IsSorted(t.FirstBlock) ||
 		int(t.FirstBlock[nodes])*blockRows != slots || len(t.Biases) != slots ||
 		len(t.Points) != slots*stride || len(t.Codes) != slots*stride || len(t.Offsets) != slots*chunksOf(stride) ||
-		len(t.FirstCopy) != slots+1 || len(t.Copies) != rows.Len() || int(t.FirstCopy[slots]) != rows.Len() {
+		len(t.FirstRows) != slots || len(t.NextCopy) != 0 && len(t.NextCopy) != rows.Len() {
 		return errDamaged
 	}
 	for node, right := range t.Right {

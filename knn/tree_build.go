@@ -13,17 +13,16 @@ import (
 
 type treeBuilder struct {
 	*Tree
-	stride   int
-	cells    []float32 // every row, with its zeros
-	nextCopy []int32   // the next row equal to this one, or 0
-	members  [][]int32 // by leaf: the first row of each of its points
+	stride  int
+	cells   []float32 // every row, with its zeros
+	members [][]int32 // by leaf: the first row of each of its points
 }
 
 func newTree(rows *vector.Sparse) *Tree {
 	b := &treeBuilder{Tree: &Tree{FirstBlock: []int32{0}}, stride: strideOf(rows.Width)}
 	b.split(b.distinct(b.fillIn(rows)))
-	b.listCopies()
-	nodes, slots := len(b.Right), len(b.FirstCopy)-1
+	nodes, slots := len(b.Right), int(b.FirstBlock[len(b.Right)])*blockRows
+	b.FirstRows = slices.Repeat([]int32{-1}, slots)
 	b.Boxes, b.Centres = make([]float32, 2*nodes*b.stride), make([]float32, nodes*b.stride)
 	b.Frames, b.Points = make([]float64, nodes*frameSize), make([]float32, slots*b.stride)
 	b.Codes, b.Offsets = make([]int8, slots*b.stride), make([]int16, slots*chunksOf(b.stride))
@@ -74,7 +73,7 @@ func (b *treeBuilder) fillIn(rows *vector.Sparse) (hashes []uint64) {
 // distinct gives the first of each set of equal rows, and chains the others to
 // it. A search then meets a point once, however often it was repeated.
 func (b *treeBuilder) distinct(hashes []uint64) (firsts []int32) {
-	b.nextCopy, firsts = make([]int32, len(hashes)), make([]int32, 0, len(hashes))
+	b.NextCopy, firsts = make([]int32, len(hashes)), make([]int32, 0, len(hashes))
 	latest := make([]int32, 2<<bits.Len(uint(len(hashes)))) // a row plus 1, by hash
 	mask := uint64(len(latest) - 1)
 	for row, hash := range hashes {
@@ -82,13 +81,16 @@ func (b *treeBuilder) distinct(hashes []uint64) (firsts []int32) {
 			if other := latest[at] - 1; other < 0 {
 				firsts = append(firsts, int32(row))
 			} else if hashes[other] == hash && slices.Equal(b.point(other), b.point(int32(row))) {
-				b.nextCopy[other] = int32(row)
+				b.NextCopy[other] = int32(row)
 			} else {
 				continue
 			}
 			latest[at] = int32(row) + 1
 			break
 		}
+	}
+	if len(firsts) == len(hashes) {
+		b.NextCopy = nil
 	}
 	return firsts
 }
@@ -162,25 +164,11 @@ func (b *treeBuilder) partition(rows []int32, axis int32, cut float32) (left int
 	return left
 }
 
-func (b *treeBuilder) listCopies() {
-	b.Copies = make([]int32, 0, len(b.nextCopy))
-	b.FirstCopy = make([]int32, 1, int(b.FirstBlock[len(b.Right)])*blockRows+1)
-	for node, rows := range b.members {
-		for i := range int(b.FirstBlock[node+1]-b.FirstBlock[node]) * blockRows {
-			if i < len(rows) {
-				b.Copies = append(b.Copies, rows[i])
-				for row := b.nextCopy[rows[i]]; row != 0; row = b.nextCopy[row] {
-					b.Copies = append(b.Copies, row)
-				}
-			}
-			b.FirstCopy = append(b.FirstCopy, int32(len(b.Copies)))
-		}
-	}
-}
-
 func (b *treeBuilder) fillLeaf(leaf int32) {
 	rows, box := b.members[leaf], b.box(leaf, b.stride)
-	points := b.Points[int(b.FirstBlock[leaf])*blockRows*b.stride:][:len(rows)*b.stride]
+	first := int(b.FirstBlock[leaf]) * blockRows
+	copy(b.FirstRows[first:], rows)
+	points := b.Points[first*b.stride:][:len(rows)*b.stride]
 	for i, row := range rows {
 		copy(points[i*b.stride:], b.point(row))
 	}

@@ -18,6 +18,7 @@ type treeSearcher struct {
 	walkers       [treeBatch]walker
 	pending       []*walker // a stack of lists: the queries that each node on the path must serve
 	scan          blockScan
+	lastReach     float64
 }
 
 // A walker is a query in progress.
@@ -47,7 +48,7 @@ func (s *treeSearcher) search(queries *vector.Sparse, lo, hi, k int, each func(q
 			home := s.homeOf(w.point)
 			s.pending = append(s.pending, w)
 			s.visit(home, s.pending[i:])
-			w.home = home
+			w.home, s.lastReach = home, max(w.reach, 0)
 		}
 		s.visit(0, s.pending)
 		for i := range walkers {
@@ -99,7 +100,7 @@ func (s *treeSearcher) tighten(w *walker) {
 
 // homeOf is the subtree of a few leaves that holds the point.
 func (s *treeSearcher) homeOf(point []float64) (node int32) {
-	blocks, end := int32(8*leafSize(s.stride)/blockRows), int32(len(s.Right))
+	blocks, end := int32(4*leafSize(s.stride)/blockRows), int32(len(s.Right))
 	for s.Right[node] != 0 && s.FirstBlock[end]-s.FirstBlock[node] > blocks {
 		if s.goesLeft(node, point) {
 			node, end = node+1, s.Right[node]
@@ -138,20 +139,32 @@ func (s *treeSearcher) visit(node int32, walkers []*walker) {
 }
 
 func (s *treeSearcher) scanLeaf(leaf int32, w *walker) {
-	scan := &s.scan
-	base, scale := scan.aim(s.Tree, leaf, w.point)
-	perScale := 1 / scale
-	limit := func() float32 { // finite, so that empty slots never pass
-		return float32(max(-math.MaxFloat32, min((w.reach-base)*perScale, math.MaxFloat32)))
+	s.scan.aim(s.Tree, leaf, w.point)
+	done := float32(math.Inf(-1))
+	if len(w.best.heap) == 0 {
+		// Without a reach, many points would enter the best only to leave again. So
+		// those within the last query's reach go first. That changes only the order.
+		for guess, tries := s.lastReach, 0; tries < 3 && len(w.best.heap) < w.best.k; guess, tries = 2*guess, tries+1 {
+			done = s.rescoreBetween(leaf, w, done, guess)
+		}
 	}
-	scan.limit = limit()
+	s.rescoreBetween(leaf, w, done, math.Inf(1))
+}
+
+// rescoreBetween takes the points whose bounds are above done, and within both
+// the walker's reach and most. It returns the bound that stands for most.
+func (s *treeSearcher) rescoreBetween(leaf int32, w *walker, done float32, most float64) float32 {
+	scan := &s.scan
+	scan.limit = scan.boundOf(min(w.reach, most))
 	for block, rows := scan.next(0); rows != 0; block, rows = scan.next(block + 1) {
 		for first := (int(s.FirstBlock[leaf]) + block) * blockRows; rows != 0; rows &= rows - 1 {
-			if row := bits.TrailingZeros64(rows); scan.bounds[row] <= scan.limit && s.rescore(first+row, w) {
-				scan.limit = limit()
+			row := bits.TrailingZeros64(rows)
+			if bound := scan.bounds[row]; bound > done && bound <= scan.limit && s.rescore(first+row, w) && w.reach < most {
+				scan.limit = scan.boundOf(w.reach)
 			}
 		}
 	}
+	return scan.boundOf(most)
 }
 
 // rescore offers a point's rows, and reports whether it may have changed the
@@ -175,8 +188,10 @@ func (s *treeSearcher) rescore(slot int, w *walker) bool {
 			return false
 		}
 	}
-	copies := s.Copies[s.FirstCopy[slot]:s.FirstCopy[slot+1]]
-	for _, row := range copies[:min(len(copies), w.best.k)] {
+	row := s.FirstRows[slot]
+	w.best.offer(row, score)
+	for n := 1; n < w.best.k && len(s.NextCopy) > 0 && s.NextCopy[row] != 0; n++ {
+		row = s.NextCopy[row]
 		w.best.offer(row, score)
 	}
 	s.tighten(w)

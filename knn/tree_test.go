@@ -83,7 +83,7 @@ func TestTreeFindsWhatAScanFinds(t *testing.T) {
 		m := rapid.SampledFrom([]Metric{Euclidean, Cosine}).Draw(t, "metric")
 		unit := m == Cosine && rapid.IntRange(0, 4).Draw(t, "unit") > 0
 		width := rapid.SampledFrom([]int{1, 2, 3, 4, 5, 8, 13, 32, 33, 70}).Draw(t, "width")
-		n := rapid.SampledFrom([]int{2500, 1500, 700, 65, 64, 3, 1}).Draw(t, "rows")
+		n := rapid.SampledFrom([]int{5000, 2500, 700, 65, 64, 3, 1}).Draw(t, "rows")
 		seed, k := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(1, 80).Draw(t, "k")
 		source := drawCloud(t, "cloud")
 		rows, queries := source.matrix(seed, n, width, unit), source.matrix(seed+1, 4, width, unit)
@@ -135,7 +135,7 @@ func TestTreeIsTheSameOnAnyNumberOfCores(t *testing.T) {
 }
 
 func TestOpenRefusesATreeWithAPartCutShort(t *testing.T) {
-	rows := clouds["uniform"].matrix(1, 300, 4, false)
+	rows := clouds["lattice"].matrix(1, 300, 4, false)
 	for field := range reflect.TypeFor[Tree]().Fields() {
 		ix := NewIndex(rows, Euclidean)
 		if part := reflect.ValueOf(ix.Tree).Elem().FieldByIndex(field.Index); part.Kind() == reflect.Slice {
