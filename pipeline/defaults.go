@@ -18,8 +18,8 @@ const (
 	defaultTableK       = 5
 	defaultPower        = 2
 	defaultColumnWeight = 0.15
-	defaultCost         = 0.5
-	defaultAlpha        = 0.1
+	defaultCost         = 0.4
+	defaultAlpha        = 0.2
 )
 
 // checkSettings refuses settings that do not go with this data.
@@ -98,8 +98,10 @@ func defaultWeighting(member Kind, recipe textproc.Recipe) string {
 	switch {
 	case recipe == textproc.Sklearn || recipe == textproc.Plain:
 		return "idf"
-	case member == KNN && recipe == textproc.Pairs:
+	case recipe == textproc.Pairs:
 		return "sharp"
+	case member != KNN:
+		return "firm"
 	}
 	return "soft"
 }

@@ -70,6 +70,7 @@ var weightings = map[string]textproc.Weighting{
 	"idf":      {IDF: 1},
 	"sharp":    {IDF: 1, Contrast: 0.25},
 	"soft":     {IDF: 0.5, Contrast: 0.25},
+	"firm":     {IDF: 0.5, Contrast: 0.375},
 	"contrast": {Contrast: 0.5},
 }
 

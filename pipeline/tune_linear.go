@@ -10,11 +10,12 @@ import (
 
 func (t *tuner) tuneLinear(given Settings) (*heldOut, error) {
 	c := t.bestSpace(given, t.tryLinear)
-	if given.Model == SVM && given.Cost == 0 {
-		c.vary([]float64{0.15, 1.5}, func(s *Settings) *float64 { return &s.Cost })
+	// On the unit vectors of texts, no other cost scores measurably better than the default.
+	if given.Model == SVM && given.Cost == 0 && t.data.rows.Table != nil {
+		c.vary([]float64{0.05, 3, 20}, func(s *Settings) *float64 { return &s.Cost })
 	}
 	if given.Model == Bayes && given.Alpha == 0 {
-		c.vary([]float64{0.01, 0.03, 0.3}, func(s *Settings) *float64 { return &s.Alpha })
+		c.vary([]float64{0.02, 0.07, 0.6}, func(s *Settings) *float64 { return &s.Alpha })
 	}
 	return c.winner()
 }
