@@ -30,37 +30,3 @@ func (r reducer) edit(ctx context.Context, set Set, step Step) ([]int32, error) 
 	})
 	return without(upTo(len(dropped)), dropped), err
 }
-
-func (r reducer) multiedit(ctx context.Context, set Set, step Step) ([]int32, error) {
-	kept, dropped := upTo(set.Rows.Len()), make([]bool, set.Rows.Len())
-	for quiet := 0; quiet < cmp.Or(step.Passes, 2); quiet++ {
-		subsets := r.deal(kept, cmp.Or(step.Subsets, 3))
-		for i, subset := range subsets {
-			judges := subsets[(i+1)%len(subsets)]
-			err := r.markWrong(ctx, set, judges, subset, dropped)
-			if err != nil {
-				return nil, err
-			}
-		}
-		if left := without(kept, dropped); len(left) < len(kept) {
-			kept, quiet = left, -1
-		}
-	}
-	return kept, nil
-}
-
-// markWrong marks the rows whose nearest judge has another label.
-func (r reducer) markWrong(ctx context.Context, set Set, judges, rows []int32, wrong []bool) error {
-	return nearest(ctx, set.Rows.Select(judges), set.Rows.Select(rows), r.metric, func(i int, n knn.Neighbour) {
-		wrong[rows[i]] = set.Labels[judges[n.Row]] != set.Labels[rows[i]]
-	})
-}
-
-// deal makes n random subsets of even size, each in ascending order.
-func (r reducer) deal(rows []int32, n int) [][]int32 {
-	subsets := make([][]int32, n)
-	for i, place := range r.random.Perm(len(rows)) {
-		subsets[place%n] = append(subsets[place%n], rows[i])
-	}
-	return subsets
-}

@@ -66,10 +66,13 @@ func (n naive) edit(ks ...int) []int32 {
 }
 
 func (n naive) multiedit(count, passes int, seed uint64) []int32 {
-	dealer, kept := reducer{random: rand.New(rand.NewPCG(seed, 0))}, upTo(len(n.Labels))
+	random, kept := rand.New(rand.NewPCG(seed, 0)), upTo(len(n.Labels))
 	for quiet := 0; quiet < passes; {
 		var left []int32
-		subsets := dealer.deal(kept, count)
+		subsets := make([][]int32, count)
+		for i, place := range random.Perm(len(kept)) {
+			subsets[place%count] = append(subsets[place%count], kept[i])
+		}
 		for i, subset := range subsets {
 			for _, row := range subset {
 				if !n.loses(row, subsets[(i+1)%count], 1) {

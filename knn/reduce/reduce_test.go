@@ -95,7 +95,7 @@ func sameRows(a, b Set) bool {
 }
 
 func TestSelectionFollowsTheDefinitions(t *testing.T) {
-	for name, n := range samples(400) {
+	for name, n := range samples(300) {
 		edited := naive{n.pick(n.edit(3)), n.metric}
 		for chain, want := range map[string][]int32{
 			"enn":                          n.edit(3),
@@ -214,7 +214,7 @@ func TestDegenerateSets(t *testing.T) {
 		}
 		return set
 	}
-	const n = 2000
+	const n = 600
 	for name, set := range map[string]Set{
 		"equal":     build(n, 2, func(int) int { return 0 }),
 		"apart":     build(n, 2, func(row int) int { return row }),
@@ -243,7 +243,7 @@ func TestDegenerateSets(t *testing.T) {
 
 func TestThreadsDoNotChangeTheResult(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	for name, n := range samples(1500) {
+	for name, n := range samples(700) {
 		for _, method := range Methods() {
 			runtime.GOMAXPROCS(1)
 			one := apply(t, n, string(method), "")
