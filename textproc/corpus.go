@@ -145,9 +145,10 @@ func (c *Corpus) count(r reading) (*Counts, error) {
 	var err error
 	counts.terms, err = makeLists(c.ctx, len(c.texts), func() appender {
 		var order sorter
+		var pairs pairFinder
 		return func(dst []uint32, row int) []uint32 {
 			start := len(dst)
-			dst = r.appendTerms(dst, row)
+			dst = r.appendTerms(dst, row, &pairs)
 			order.sort(dst[start:])
 			counts.blank[row] = len(dst) == start && isBlank(c.texts[row])
 			return dst
@@ -156,7 +157,7 @@ func (c *Corpus) count(r reading) (*Counts, error) {
 	return counts, err
 }
 
-func (r *reading) appendTerms(dst []uint32, row int) []uint32 {
+func (r *reading) appendTerms(dst []uint32, row int, pairs *pairFinder) []uint32 {
 	start, surfaces := len(dst), r.tokens.row(row)
 	for _, surface := range surfaces {
 		if word := r.WordOf[surface]; word != absent {
@@ -167,10 +168,11 @@ func (r *reading) appendTerms(dst []uint32, row int) []uint32 {
 		first := r.startMark()
 		for _, word := range dst[start:] {
 			if r.Kinds[word]&aside == 0 {
-				dst = append(dst, r.pair(first, word))
+				pairs.ask(&r.Pairs, first, word)
 				first = word
 			}
 		}
+		dst = pairs.answer(dst, &r.vocabulary)
 	}
 	if r.Recipe == Chars {
 		for _, surface := range surfaces {

@@ -20,7 +20,7 @@ func (s *scanner) fold(text string) {
 	for i := 0; i < len(text); {
 		from := i
 		if !s.turkish {
-			i = s.copyLower(text, i, '&', '\\')
+			i = s.copyASCII(text, i)
 		}
 		switch {
 		case i == len(text):

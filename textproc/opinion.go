@@ -15,7 +15,7 @@ func (s *scanner) scanOpinion(i, n int) {
 	for i < n {
 		switch c := text[i]; {
 		case inASCIIWord(c):
-			if end := skipASCIIWord(text, i); text[end] == ' ' && text[end-1] != 't' {
+			if end := s.skipASCIIWord(i); text[end] == ' ' && text[end-1] != 't' {
 				s.emit(i, end)
 				i = end + 1
 			} else {
@@ -35,7 +35,7 @@ func (s *scanner) scanOpinion(i, n int) {
 // other rules, it gives the position at which to go on.
 func (s *scanner) word(lo, i int) int {
 	text := s.folded
-	i = skipWord(text, i)
+	i = s.skipWord(i)
 	switch word := text[lo:i]; {
 	case startsURL(word, text[i:]) && (lo == 0 || text[lo-1] != '#'):
 		return s.url(lo, i)
@@ -68,11 +68,12 @@ func joinedNegation(word []byte) int {
 }
 
 // skipWord passes the rest of a word, or of a number such as 4.5/5.
-func skipWord(text []byte, i int) int {
+func (s *scanner) skipWord(i int) int {
+	text := s.folded
 	for {
 		switch c := text[i]; {
 		case inASCIIWord(c):
-			i = skipASCIIWord(text, i)
+			i = s.skipASCIIWord(i)
 		case c >= utf8.RuneSelf:
 			r, size := utf8.DecodeRune(text[i:])
 			if !inSpacedWord(r) {
@@ -113,7 +114,7 @@ func (s *scanner) punctuation(i int) int {
 	switch c := text[i]; c {
 	case '#', '@':
 		if continuesWord(text, end) && (i == 0 || !inASCIIWord(text[i-1])) {
-			end = skipWord(text, end)
+			end = s.skipWord(end)
 			s.emit(i, end)
 			if c == '#' { // "#angry" also says "angry"
 				return i + 1
@@ -121,7 +122,7 @@ func (s *scanner) punctuation(i int) int {
 			return end
 		}
 	case '\'':
-		end = skipASCIIWord(text, end)
+		end = s.skipASCIIWord(end)
 		if isClitic(text[i:end]) && !continuesWord(text, end) {
 			s.emit(i, end)
 			return end

@@ -82,26 +82,52 @@ func (c *Corpus) addPairs(r reading) (*reading, error) {
 	return &r, err
 }
 
-func (p *pairIndex) find(first, second uint32) uint32 {
-	lo := int(p.Starts[first])
-	// At most second words sort before second, and frequent words have low ids.
-	n := min(int(p.Starts[first+1])-lo, int(second)+1)
-	if n == 0 {
-		return absent
-	}
-	for n > 1 {
-		half := n / 2
-		below := (int(p.Seconds[lo+half-1]) - int(second)) >> 63 // a branch here would be a coin toss
-		lo += half & below
-		n -= half
-	}
-	if p.Seconds[lo] != second {
-		return absent
-	}
-	return uint32(lo)
+// pairFinder holds the scratch memory for looking up the pairs of a text.
+type pairFinder struct {
+	searches []pairSearch
+	open     []int
 }
 
-// only overwrites each pair not kept with the one before it, which find reaches first.
+// pairSearch has narrowed the place of second to Seconds[lo:lo+n].
+type pairSearch struct{ lo, n, second uint32 }
+
+func (f *pairFinder) ask(p *pairIndex, first, second uint32) {
+	lo := p.Starts[first]
+	// At most second words sort before second, and frequent words have low ids.
+	if n := min(p.Starts[first+1]-lo, second+1); n > 0 {
+		f.searches = append(f.searches, pairSearch{lo, n, second})
+	}
+}
+
+// answer appends the columns of the pairs asked for that exist. Its binary
+// searches advance together, without branches, so that their cache misses overlap.
+func (f *pairFinder) answer(dst []uint32, v *vocabulary) []uint32 {
+	seconds, searches, open := v.Pairs.Seconds, f.searches, f.open[:0]
+	for i := range searches {
+		open = append(open, i)
+	}
+	f.searches, f.open = searches[:0], open
+	for len(open) > 0 {
+		left := 0
+		for _, i := range open {
+			s := &searches[i]
+			half := s.n / 2
+			s.lo += half & uint32(-one(seconds[s.lo+max(half, 1)-1] < s.second))
+			s.n -= half
+			open[left] = i
+			left += one(s.n > 1)
+		}
+		open = open[:left]
+	}
+	for _, s := range searches {
+		if seconds[s.lo] == s.second {
+			dst = append(dst, v.firstPair()+s.lo)
+		}
+	}
+	return dst
+}
+
+// only overwrites each pair not kept with the one before it, which a search reaches first.
 func (p *pairIndex) only(keep func(at uint32) bool) pairIndex {
 	kept, shared := *p, true
 	for first := range len(p.Starts) - 1 {

@@ -1,9 +1,8 @@
 package textproc
 
 import (
-	"encoding/binary"
 	"math/bits"
-	"unicode/utf8"
+	"slices"
 )
 
 // token is a span of a scanner's folded text. It stands for the text up to
@@ -13,8 +12,9 @@ type token struct{ lo, hi, end int }
 // scanner holds the scratch memory that cutting one text into tokens needs.
 type scanner struct {
 	*analyzer
-	folded []byte // followed, past its length, by padding
-	tokens []token
+	folded    []byte // padded with zeros, so that the tokenizers can look ahead without a check
+	stretches []stretch
+	tokens    []token
 
 	tracing bool
 	origins [][2]int // when tracing, the span of the text behind each folded byte
@@ -25,20 +25,20 @@ type scanner struct {
 	chunks   map[string][]token
 }
 
-// padding is how many zero bytes follow the folded text, so that the
-// tokenizers can look ahead, and read 8 bytes at a time, without a check.
-const padding = 16
-
 // scan gives tokens that are valid until the next call.
 func (s *scanner) scan(text string) []token {
-	s.folded, s.origins, s.tokens = s.folded[:0], s.origins[:0], s.tokens[:0]
-	if s.sklearn {
-		s.lower(text)
-	} else {
-		s.fold(text)
+	s.folded, s.origins, s.tokens = append(s.folded[:0], text...), s.origins[:0], s.tokens[:0]
+	n := len(text)
+	if plain := s.padAndSurvey(); !plain || s.tracing || s.turkish {
+		s.folded = s.folded[:0]
+		if s.sklearn {
+			s.lower(text)
+		} else {
+			s.fold(text)
+		}
+		n = len(s.folded)
+		s.padAndSurvey()
 	}
-	n := len(s.folded)
-	s.folded = append(s.folded, make([]byte, padding)...)
 	switch {
 	case s.sklearn:
 		s.scanSklearn(n)
@@ -48,6 +48,19 @@ func (s *scanner) scan(text string) []token {
 		s.scanOpinion(0, n)
 	}
 	return s.tokens
+}
+
+// padAndSurvey tells whether lowering ASCII was all the folding that the text needed.
+func (s *scanner) padAndSurvey() (plain bool) {
+	n := len(s.folded)/stretchBytes + 1
+	s.folded = append(s.folded, make([]byte, stretchBytes)...)
+	s.stretches = slices.Grow(s.stretches[:0], n)[:n]
+	survey(s.folded, s.stretches)
+	var others uint64
+	for i := range s.stretches {
+		others |= s.stretches[i].high | s.stretches[i].escapes
+	}
+	return others == 0
 }
 
 func (s *scanner) surface(t token) []byte { return s.folded[t.lo:t.hi] }
@@ -61,61 +74,22 @@ func (s *scanner) trace(lo, hi int) {
 	}
 }
 
-// The functions below treat a uint64 as 8 bytes, and answer in each byte's top bit.
-const (
-	eachByte = 0x0101010101010101
-	topBits  = 0x80 * eachByte
-)
-
-// between needs bytes below 0x80.
-func between(x uint64, lo, hi byte) uint64 {
-	return (x + (0x80-uint64(lo))*eachByte) &^ (x + (0x7f-uint64(hi))*eachByte) & topBits
-}
-
-// copyLower folds text from i while it is ASCII other than the two stop
-// bytes, and gives the position reached.
-func (s *scanner) copyLower(text string, i int, stop1, stop2 byte) int {
-	from, folded := i, s.folded
-	for ; i+8 <= len(text); i += 8 {
-		x := binary.LittleEndian.Uint64([]byte(text[i : i+8]))
-		if x&topBits|between(x, stop1, stop1)|between(x, stop2, stop2) != 0 {
+// copyASCII copies text from i while it is ASCII other than an escape, and
+// gives the position reached. The survey lowers it later.
+func (s *scanner) copyASCII(text string, i int) int {
+	from := i
+	for i < len(text) {
+		// The stretches still describe the text as it came.
+		at := &s.stretches[i/stretchBytes]
+		if stops := (at.high | at.escapes) >> (i % stretchBytes); stops != 0 {
+			i += bits.TrailingZeros64(stops)
 			break
 		}
-		folded = binary.LittleEndian.AppendUint64(folded, x|between(x, 'A', 'Z')>>2)
+		i = min(nextStretch(i), len(text))
 	}
-	for ; i < len(text) && text[i] < utf8.RuneSelf && text[i] != stop1 && text[i] != stop2; i++ {
-		c := text[i]
-		if c-'A' < 26 {
-			c += 'a' - 'A'
-		}
-		folded = append(folded, c)
-	}
-	s.folded = folded
+	s.folded = append(s.folded, text[from:i]...)
 	for ; s.tracing && from < i; from++ {
 		s.origins = append(s.origins, [2]int{from, from + 1})
 	}
 	return i
-}
-
-// asciiWordBytes finds lower-case letters, digits and underscores.
-func asciiWordBytes(x uint64) uint64 {
-	low := x &^ topBits
-	return (between(low, 'a', 'z') | between(low, '0', '9') | between(low, '_', '_')) &^ x
-}
-
-// skipASCIIWord needs padded text.
-func skipASCIIWord(text []byte, i int) int {
-	for ; ; i += 8 {
-		if inWord := asciiWordBytes(binary.LittleEndian.Uint64(text[i:])); inWord != topBits {
-			return i + bits.TrailingZeros64(inWord^topBits)/8
-		}
-	}
-}
-
-func isDigit(c byte) bool { return c-'0' < 10 }
-
-// inASCIIWord is one test rather than three, since digits are hard to predict.
-func inASCIIWord(c byte) bool {
-	const below64, from64 = 0x03ff000000000000, 0x07fffffe80000000
-	return (uint64(below64)>>c|uint64(from64)>>(c-64))&1 != 0
 }

@@ -1,7 +1,6 @@
 package textproc
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"slices"
 	"strings"
@@ -11,7 +10,7 @@ import (
 
 // lower is Python's str.lower.
 func (s *scanner) lower(text string) {
-	for i := s.copyLower(text, 0, 0, 0); i < len(text); i = s.copyLower(text, i, 0, 0) {
+	for i := s.copyASCII(text, 0); i < len(text); i = s.copyASCII(text, i) {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		switch {
 		case r == 'İ':
@@ -42,21 +41,16 @@ func caseIgnorable(r rune) bool {
 	return strings.ContainsRune(insideWords, r) || unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf, unicode.Lm, unicode.Sk)
 }
 
-// scanSklearn finds the matches of Python's \b\w\w+\b. It takes 64 bytes at a
-// time as a mask of word bytes, in which each change of value starts or ends a run.
+// scanSklearn finds the matches of Python's \b\w\w+\b. In a mask of the word
+// bytes, each change of value starts or ends a run.
 func (s *scanner) scanSklearn(n int) {
 	text := s.folded
 	s.edges = slices.Grow(s.edges[:0], n+1)
 	edges, count := s.edges[:n+1], 0
 	var carry uint64
 	ascii := true
-	for base := 0; base <= n; base += 64 {
-		var inWord, high uint64
-		for i := 0; i < 64 && base+i < n; i += 8 {
-			x := binary.LittleEndian.Uint64(text[base+i:])
-			inWord |= gather(asciiWordBytes(x)) << i
-			high |= gather(x&topBits) << i
-		}
+	for i := range s.stretches {
+		base, inWord, high := i*stretchBytes, s.stretches[i].inWord, s.stretches[i].high
 		if high != 0 {
 			inWord, ascii = inWord|otherWordBytes(text, base, high), false
 		}
@@ -78,9 +72,6 @@ func (s *scanner) scanSklearn(n int) {
 	}
 	s.tokens = tokens[:kept]
 }
-
-// gather packs the top bits of 8 bytes into one byte.
-func gather(x uint64) uint64 { return x * 0x0002040810204081 >> 56 }
 
 // otherWordBytes tells which of the non-ASCII bytes, counted from base, belong to letters and numbers.
 func otherWordBytes(text []byte, base int, high uint64) (inWord uint64) {

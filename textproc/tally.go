@@ -49,11 +49,10 @@ func (t *Tally) Add(texts []string, labels []int32) error {
 	}
 	terms := t.adopt(&batch.vocabulary)
 	holding := make([]uint32, batch.width())
-	var cols []uint32
-	for class, rows := range batch.rowsByClass(Fitting{Labels: labels, Classes: len(t.classes)}) {
-		t.classes[class].rows += len(rows)
-		cols = batch.countHolding(rows, holding, cols[:0])
-		for _, col := range cols {
+	sizes, byClass := batch.termsByClass(Fitting{Labels: labels, Classes: len(t.classes)})
+	for class, held := range byClass {
+		t.classes[class].rows += sizes[class]
+		for _, col := range countDistinct(held, holding) {
 			t.classes[class].holding[terms[col]] += holding[col]
 			holding[col] = 0
 		}
@@ -99,14 +98,7 @@ func (t *Tally) pairWords(id uint32) (first, second uint32) {
 
 // Vectorizer ends the tally. It gives what Counts would for all the texts at once.
 func (t *Tally) Vectorizer(w Weighting, selection Selection) *Vectorizer {
-	if t.Recipe.hasPairs() {
-		// The only error is a context's.
-		t.Pairs, _ = newPairIndex(context.Background(), t.Words.len(), func(hear func(first, second uint32)) {
-			for id := range uint32(t.pairs.len()) {
-				hear(t.pairWords(id))
-			}
-		})
-	}
+	pairCols := t.indexPairs()
 	sizes := make([]int, len(t.classes))
 	for i, class := range t.classes {
 		sizes[i] = class.rows
@@ -117,7 +109,13 @@ func (t *Tally) Vectorizer(w Weighting, selection Selection) *Vectorizer {
 	for _, class := range t.classes {
 		cols = cols[:0]
 		for term, count := range class.holding { // each adds to its own sums, so order is no matter
-			col := t.column(term)
+			col := term.id
+			switch term.table {
+			case inPairs:
+				col = pairCols[term.id]
+			case inGrams:
+				col += t.firstGram()
+			}
 			cols, holding[col] = append(cols, col), count
 		}
 		s.addClass(class.rows, cols, holding)
@@ -125,12 +123,22 @@ func (t *Tally) Vectorizer(w Weighting, selection Selection) *Vectorizer {
 	return newVectorizer(&t.vocabulary, s.selected(s.weights(w), &t.vocabulary))
 }
 
-func (t *Tally) column(term tallied) uint32 {
-	switch term.table {
-	case inPairs:
-		return t.pair(t.pairWords(term.id))
-	case inGrams:
-		return t.firstGram() + term.id
+// indexPairs fills Pairs, and gives the column of each tallied pair.
+func (t *Tally) indexPairs() (cols []uint32) {
+	if !t.Recipe.hasPairs() {
+		return nil
 	}
-	return term.id
+	// The only error is a context's.
+	t.Pairs, _ = newPairIndex(context.Background(), t.Words.len(), func(hear func(first, second uint32)) {
+		for id := range uint32(t.pairs.len()) {
+			hear(t.pairWords(id))
+		}
+	})
+	var finder pairFinder
+	for id := range uint32(t.pairs.len()) {
+		first, second := t.pairWords(id)
+		finder.ask(&t.Pairs, first, second)
+		cols = finder.answer(cols, &t.vocabulary)
+	}
+	return cols
 }

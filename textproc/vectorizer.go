@@ -79,6 +79,7 @@ type worker struct {
 	weigher
 	scanner scanner
 	order   sorter
+	pairs   pairFinder
 	cutter  gramCutter
 	word    []byte
 	ids     []uint32
@@ -124,7 +125,7 @@ func (w *worker) findStemmed(tokens []token) (unseen int) {
 		}
 		if pairs && k&aside == 0 {
 			if first != absent && word != absent {
-				w.add(w.pair(first, word))
+				w.pairs.ask(&w.Pairs, first, word)
 			}
 			first = word
 		}
@@ -132,6 +133,7 @@ func (w *worker) findStemmed(tokens []token) (unseen int) {
 			w.cutter.cut(surface, w.addGram)
 		}
 	}
+	w.terms = w.pairs.answer(w.terms, w.vocabulary)
 	return unseen
 }
 

@@ -78,14 +78,6 @@ func (v *vocabulary) kindOf(word []byte) kind {
 	return kindOf(word)
 }
 
-// pair gives the column of two words in a row, or absent.
-func (v *vocabulary) pair(first, second uint32) uint32 {
-	if at := v.Pairs.find(first, second); at != absent {
-		return v.firstPair() + at
-	}
-	return absent
-}
-
 func (v *vocabulary) term(col uint32) string {
 	switch {
 	case col < v.firstPair():

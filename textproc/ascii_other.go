@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package textproc
+
+func survey(text []byte, stretches []stretch) { surveyGeneric(text, stretches) }
