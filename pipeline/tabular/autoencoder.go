@@ -14,7 +14,7 @@ import (
 
 const (
 	maxCode      = 128
-	maxInputs    = 5000
+	maxInputs    = 2000
 	batchSize    = 32
 	steps        = 600
 	maxExamples  = batchSize * steps

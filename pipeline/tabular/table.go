@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"example.com/kith/internal/parallel"
@@ -33,8 +34,7 @@ func (e *CellError) Error() string {
 // Blank reports whether every value is missing.
 func (c Cells) Blank() bool {
 	return !c.isSparse() && !slices.ContainsFunc(c.Values, func(cell string) bool {
-		_, f := readNumber(cell)
-		return f != missing
+		return !isMissing(strings.ToLower(strings.TrimSpace(cell)))
 	})
 }
 
