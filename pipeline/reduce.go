@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"example.com/kith/knn"
 	"example.com/kith/knn/reduce"
@@ -20,56 +19,94 @@ type reduction struct {
 
 func (r *reduction) isPrototype(row int) bool { return r != nil && row < r.Prototypes }
 
-// Reduce fits a kNN model to what the steps leave of the rows. The settings and
-// the confidence are tuned for the reduced set, on rows that a reduction of the
-// other rows did not see.
-func (d *Dataset) Reduce(ctx context.Context, steps []reduce.Step) (*Model, *Training, error) {
-	if d.kind() != KNN {
-		return nil, nil, optionErrorf("model", "must be knn to reduce")
-	}
-	if err := reduce.Check(steps); err != nil {
-		return nil, nil, &OptionError{Option: "method", Problem: err.Error()}
-	}
-	p, tuning, err := d.newTuner(ctx, nil, steps).plan(KNN)
+// Reduce fits a kNN model to what the steps leave of the rows. Its vectors are
+// those of the unreduced model. Its vote and confidence are tuned again, on
+// rows that a reduction of the other rows did not see.
+func (d *Dataset) Reduce(ctx context.Context, steps []reduce.Step) (*Model, error) {
+	chains := [][]reduce.Step{steps}
+	plans, err := d.planReductions(ctx, nil, chains)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	model, err := d.fitReduced(ctx, p, nil, steps)
-	if err != nil {
-		return nil, nil, err
-	}
-	return model, d.training(model, tuning), nil
+	var reduced *Model
+	err = d.eachReduction(ctx, nil, chains, plans, func(_ int, m *Model) error { reduced = m; return nil })
+	return reduced, err
 }
 
-// fitReduced is fit for the rows that the steps keep.
-func (d *Dataset) fitReduced(ctx context.Context, p plan, rows []int32, steps []reduce.Step) (*Model, error) {
-	defer d.progress("reducing", 1)()
-	fitted, err := d.fitSpace(ctx, p.Settings.spaceFor(KNN), rows)
+// planReductions tunes the unreduced model and then a model for each chain.
+func (d *Dataset) planReductions(ctx context.Context, rows []int32, chains [][]reduce.Step) ([]plan, error) {
+	if err := d.options.checkReduction(chains...); err != nil {
+		return nil, err
+	}
+	whole, _, err := d.newTuner(ctx, rows, nil).plan(KNN)
 	if err != nil {
 		return nil, err
 	}
-	metric := p.Settings.searchMetric()
-	whole := reduce.Set{Rows: &fitted.vectors(rows).Vectors, Labels: pick(d.rows.Labels, rows)}
-	kept, err := reduce.Apply(ctx, whole, len(d.classes), metric, steps, d.options.Seed)
+	plans := []plan{whole}
+	for _, steps := range chains {
+		p, _, err := d.newTuner(ctx, rows, steps).planFor(d.options.withVectorsOf(whole.Settings))
+		if err != nil {
+			return nil, err
+		}
+		plans = append(plans, p)
+	}
+	return plans, nil
+}
+
+func (s Settings) checkReduction(chains ...[]reduce.Step) error {
+	if s.Model != "" && s.Model != KNN {
+		return optionErrorf("model", "must be knn to reduce")
+	}
+	for _, steps := range chains {
+		if err := reduce.Check(steps); err != nil {
+			return &OptionError{Problem: err.Error()}
+		}
+	}
+	return nil
+}
+
+// withVectorsOf fixes all that tuning chose about the vectors, and leaves the vote open.
+func (s Settings) withVectorsOf(tuned Settings) Settings {
+	tuned.K, tuned.Vote, tuned.Power, tuned.Balance = s.K, s.Vote, s.Power, s.Balance
+	return tuned
+}
+
+// eachReduction passes on the model of each of the plans, the unreduced one first.
+func (d *Dataset) eachReduction(ctx context.Context, rows []int32, chains [][]reduce.Step, plans []plan, use func(i int, m *Model) error) error {
+	step := d.progress("reducing", len(chains))
+	whole, err := d.fit(ctx, plans[0], rows)
+	if err != nil {
+		return err
+	}
+	if err := use(0, whole); err != nil {
+		return err
+	}
+	for i, steps := range chains {
+		reduced, err := whole.reduced(ctx, plans[i+1], steps)
+		if err != nil {
+			return err
+		}
+		if err := use(i+1, reduced); err != nil {
+			return err
+		}
+		step()
+	}
+	return nil
+}
+
+func (m *Model) reduced(ctx context.Context, p plan, steps []reduce.Step) (*Model, error) {
+	s, index := *m.state, m.state.Members[0].Index
+	kept, err := reduce.Apply(ctx, reduce.Set{Rows: &index.Rows, Labels: s.Rows.Labels}, len(s.Classes), index.Metric, steps, s.Seed)
 	if err != nil {
 		return nil, err
 	}
-	sources := append([]int32{}, kept.Source...)
-	if rows != nil {
-		sources = pick(rows, sources)
-	}
-	s := d.newState(p, d.rows.subset(sources))
-	s.Rows.Labels = kept.Labels
-	s.Spaces, s.Members = []space{fitted.standalone()}, []member{{Index: knn.NewIndex(kept.Rows, metric)}}
-	names := make([]string, len(steps))
-	for i, step := range steps {
-		names[i] = step.String()
-	}
-	s.Reduction = &reduction{Methods: strings.Join(names, ","), Condensing: steps[len(steps)-1].Method == reduce.IB2}
+	s.Plan, s.Rows = p, s.Rows.subset(append([]int32{}, kept.Source...)) // nil would mean all
+	s.Members = []member{{Index: knn.NewIndex(kept.Rows, index.Metric)}}
+	s.Reduction = &reduction{Methods: reduce.Name(steps), Condensing: steps[len(steps)-1].Method == reduce.IB2}
 	if slices.ContainsFunc(steps, func(step reduce.Step) bool { return step.Method.MakesPrototypes() }) {
-		s.Reduction.Prototypes = len(sources)
+		s.Reduction.Prototypes = s.Rows.len()
 	}
-	return newModel(s)
+	return newModel(&s)
 }
 
 // RowNumbers lists the record numbers of the model's rows, ascending. For a

@@ -105,6 +105,11 @@ func (t *tuner) maxHeld() int {
 func (t *tuner) plan(kind Kind) (plan, *Tuning, error) {
 	given := t.data.options.Settings
 	given.Model = kind
+	return t.planFor(given)
+}
+
+func (t *tuner) planFor(given Settings) (plan, *Tuning, error) {
+	kind := given.Model
 	if err := t.data.CanFit(kind); err != nil {
 		return plan{}, nil, err
 	}

@@ -61,7 +61,7 @@ func TestAddingTwiceAddsOnce(t *testing.T) {
 	more = append(more, more[0])
 	data := must(Prepare(t.Context(), topics(1, 200, 2), Options{NoTune: true}))
 	whole, _, _ := data.Train(t.Context())
-	condensed, _, _ := data.Reduce(t.Context(), []reduce.Step{{Method: reduce.IB2}})
+	condensed := must(data.Reduce(t.Context(), []reduce.Step{{Method: reduce.IB2}}))
 	for _, model := range []*Model{whole, condensed} {
 		once, first, err := model.Update(t.Context(), Changes{Add: more})
 		if err != nil || first.Added+first.Condensed != 61 || (first.Condensed > 0) != (model == condensed) {
@@ -92,7 +92,7 @@ func TestABadChangeChangesNothing(t *testing.T) {
 	if must(editor.Model(t.Context())) != model {
 		t.Error("the model changed")
 	}
-	means, _, _ := data.Reduce(t.Context(), []reduce.Step{{Method: reduce.Centroids}})
+	means := must(data.Reduce(t.Context(), []reduce.Step{{Method: reduce.Centroids}}))
 	_, _, err := means.Update(t.Context(), Changes{Remove: []Ref{{Row: means.RowNumbers()[0]}}})
 	wantError(t, err, "prototype")
 }

@@ -18,7 +18,7 @@ func (r reducer) centroids(ctx context.Context, set Set, step Step) (Set, error)
 	if len(set.Labels) == 0 {
 		return set, nil
 	}
-	size, terms := min(step.Keep.of(r.rows), len(set.Labels)), 0
+	size, terms := min(step.Keep.Of(r.rows), len(set.Labels)), 0
 	if r.metric != knn.Euclidean && !hasNegative(set.Rows) {
 		terms = cmp.Or(step.Terms, defaultTerms(set.Rows, float64(size)/float64(r.rows)))
 	}

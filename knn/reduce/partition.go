@@ -32,7 +32,7 @@ func (r reducer) partition(ctx context.Context, set Set, step Step) (Set, error)
 	if step.Method == RSP3 {
 		parts, err = space.splitUntilPure(ctx)
 	} else {
-		parts, err = space.splitUntil(ctx, cmp.Or(step.Subsets, step.Keep.of(r.rows)), step.Method != CJA && step.Subsets == 0)
+		parts, err = space.splitUntil(ctx, cmp.Or(step.Subsets, step.Keep.Of(r.rows)), step.Method != CJA && step.Subsets == 0)
 	}
 	if err != nil {
 		return Set{}, err

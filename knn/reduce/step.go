@@ -57,7 +57,8 @@ type Size struct {
 	Share float64
 }
 
-func (s Size) of(rows int) int {
+// Of gives the size in rows, for an input of so many.
+func (s Size) Of(rows int) int {
 	const slack = 1e-9 // 29% of 100 is 29, though 0.29*100 is less
 	return cmp.Or(s.Rows, max(int(float64(cmp.Or(s.Share, 0.1)*float64(rows))+slack), 1))
 }

@@ -17,7 +17,7 @@ func TestParse(t *testing.T) {
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %#v, %v", got, err)
 	}
-	if rows := (Size{Share: 0.29}).of(100); rows != 29 {
+	if rows := (Size{Share: 0.29}).Of(100); rows != 29 {
 		t.Errorf("29%% of 100 is %d", rows)
 	}
 }

@@ -1,6 +1,12 @@
 package study
 
 import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/kith/knn/reduce"
 	"example.com/kith/pipeline"
 )
 
@@ -28,7 +34,7 @@ type Receipt struct {
 
 	PlaneBefore *pipeline.Plane `json:"-"` // with two numeric features
 	PlaneAfter  *pipeline.Plane `json:"-"`
-	Model       *pipeline.Model `json:"-"`
+	Model       *pipeline.Model `json:"-"` // nil when all the methods are compared
 }
 
 // ClassLeft is what a reduction left of a class.
@@ -36,4 +42,106 @@ type ClassLeft struct {
 	Label  string `json:"label"`
 	Before int    `json:"before"`
 	After  int    `json:"after"`
+}
+
+// Methods is the reductions to try: one chain, or each method alone.
+type Methods struct{ chains [][]reduce.Step }
+
+// ParseMethods reads a chain such as "enn:k=5,cnn", or "all". keep is empty, a
+// share such as "10%" or a number of rows. An error is a *pipeline.OptionError.
+func ParseMethods(chain, keep string) (Methods, error) {
+	var m Methods
+	add := func(chain, keep string) error {
+		steps, err := reduce.Parse(chain, keep)
+		if err != nil {
+			return &pipeline.OptionError{Problem: err.Error()}
+		}
+		m.chains = append(m.chains, steps)
+		return nil
+	}
+	if !strings.EqualFold(strings.TrimSpace(chain), "all") {
+		err := add(chain, keep)
+		return m, err
+	}
+	for _, method := range reduce.Methods() {
+		size := ""
+		if method.TakesSize() {
+			size = keep
+		}
+		if err := add(string(method), size); err != nil {
+			return Methods{}, err
+		}
+	}
+	return m, nil
+}
+
+// IsAll reports whether the methods are to be compared, which gives no model.
+func (m Methods) IsAll() bool { return len(m.chains) > 1 }
+
+// Streams reports whether ReduceStream can stand in for Reduce.
+func (m Methods) Streams() bool {
+	return len(m.chains) == 1 && len(m.chains[0]) == 1 && m.chains[0][0].Method == reduce.IB2
+}
+
+// Reduce gives a receipt for each chain, measured on the test examples or, if
+// there are none, on held-out rows. A *pipeline.RowError is in test.
+func Reduce(ctx context.Context, data *pipeline.Dataset, methods Methods, test []pipeline.Example) ([]*Receipt, error) {
+	var before *pipeline.Measure
+	var plane *pipeline.Plane
+	var receipts []*Receipt
+	err := data.MeasureReductions(ctx, methods.chains, test, func(after pipeline.Measure) {
+		if before == nil {
+			before, plane = &after, after.Model.Plane(ctx)
+			return
+		}
+		r := newReceipt(*before, after, test == nil, data.Intake().Notices)
+		r.PlaneBefore, r.PlaneAfter = plane, after.Model.Plane(ctx)
+		if slices.ContainsFunc(methods.chains[len(receipts)], func(s reduce.Step) bool {
+			return s.Method.TakesSize() && s.Subsets == 0 && r.RowsAfter > s.Keep.Of(r.RowsBefore)
+		}) {
+			r.Notices = append(r.Notices, fmt.Sprintf("%s keeps %d rows, more than asked, since each class needs one", r.Method, r.RowsAfter))
+		}
+		if methods.IsAll() {
+			r.Model = nil
+		}
+		receipts = append(receipts, r)
+	})
+	return receipts, err
+}
+
+func newReceipt(before, after pipeline.Measure, heldOut bool, notices []string) *Receipt {
+	tested := len(after.Outcomes.Truth)
+	micros := func(m pipeline.Measure) float64 { return m.Outcomes.Took.Seconds() * 1e6 / float64(max(tested, 1)) }
+	r := &Receipt{
+		Method: after.Reduced, Settings: after.Settings, Model: after.Model,
+		RowsBefore: before.Rows, RowsAfter: after.Rows,
+		PostingsBefore: before.Postings, PostingsAfter: after.Postings,
+		BytesBefore: before.Bytes, BytesAfter: after.Bytes,
+		QueryMicrosBefore: micros(before), QueryMicrosAfter: micros(after),
+		F1Before: before.Outcomes.MacroF1(), F1After: after.Outcomes.MacroF1(),
+		TestRows: tested, HeldOut: heldOut, Notices: slices.Clone(notices),
+	}
+	for _, label := range after.Model.Classes() {
+		r.Classes = append(r.Classes, ClassLeft{label, before.Classes[label], after.Classes[label]})
+		if after.Classes[label] == 0 {
+			r.LostClasses = append(r.LostClasses, label)
+		}
+	}
+	if tested == 0 {
+		r.Notices = append(r.Notices, "F1 and query time are not measured: no row can be held out, as all are copies or in one group")
+	}
+	return r
+}
+
+// CheckClasses refuses a model that can no longer give one of the labels.
+func (r *Receipt) CheckClasses() error {
+	const shown = 5
+	switch lost := r.LostClasses; {
+	case len(lost) == 0:
+		return nil
+	case len(lost) > shown:
+		return fmt.Errorf("%s leaves no row of %q and %d more classes", r.Method, lost[:shown], len(lost)-shown)
+	default:
+		return fmt.Errorf("%s leaves no row of %q", r.Method, lost)
+	}
 }
