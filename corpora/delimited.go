@@ -64,7 +64,7 @@ func (s *delimitedSource) next(b *batch) error {
 		if s.fenced && s.cells[0] == "```" {
 			continue
 		}
-		if s.strays > 0 && !s.bare {
+		if s.strays > 0 && !s.bare || s.doubtful {
 			s.table.strays.add(s.line, 1)
 		}
 		if err := s.table.add(b, row{cells: s.cells, line: s.line, quoted: s.quoted > 0}); err != nil {

@@ -15,8 +15,8 @@ import (
 var formulaPattern = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		operators = `[-+*/^&=<>%,;:!@(){}\s]*`
-		operator  = `\s*[-+*/^&=<>%;:!()]` + operators
-		operand   = `(?:[\pL\d_.$#]+|"[^"]*"|'[^']*')`
+		operator  = `\s*[-+*/^&=<>%()]` + operators
+		operand   = `(?:[\pL\d_.$#:!,;]+|"[^"]*"|'[^']*')`
 		call      = `[\pL_][\pL\d_.]*\(`
 		outward   = `(?i:hyperlink|webservice|filterxml|import[a-z]+|dde|rtd|register\.id)\s*\(`
 		link      = `[\w'"]\s*\|\s*(?:'[^']*'|[^\s!]+)\s*![\w']`

@@ -27,7 +27,7 @@ func (r row) filled() int { return len(r.cells) - countFunc(r.cells, isBlank) }
 
 // layout says where a table starts among the rows that are not empty.
 type layout struct {
-	skip   int // title rows, which only a table with a header can have
+	skip   int // title rows
 	header bool
 }
 
@@ -37,6 +37,7 @@ func (l layout) width(rows []row) int {
 	if l.header {
 		return len(rows[l.skip].cells)
 	}
+	rows = rows[l.skip:]
 	widths := make([]int, len(rows))
 	for i, r := range rows {
 		widths[i] = len(r.cells)
@@ -64,7 +65,20 @@ func findLayout(rows []row, header *bool) layout {
 		}
 		widest = max(widest, rows[i].filled())
 	}
+	if titles := titlesAboveGap(rows); best < titles && bestScore < 4 {
+		return layout{skip: titles, header: header != nil || headerScore(rows[titles], rows[titles+1:]) > 0}
+	}
 	return layout{skip: best, header: bestScore > 0 || header != nil}
+}
+
+// titlesAboveGap counts the rows above the first empty one, if all are narrower than the rows below it.
+func titlesAboveGap(rows []row) int {
+	gap := 1 + slices.IndexFunc(rows[1:min(len(rows), mostTitleRows)], func(r row) bool { return r.afterGap })
+	byFilled := func(a, b row) int { return a.filled() - b.filled() }
+	if gap == 0 || slices.MaxFunc(rows[:gap], byFilled).filled() >= slices.MinFunc(rows[gap:min(gap+3, len(rows))], byFilled).filled() {
+		return 0
+	}
+	return gap
 }
 
 // singleColumnLayout has only the first cell's wording to go by.
@@ -89,7 +103,7 @@ func headerScore(names row, below []row) int {
 			continue
 		}
 		p, words := profileColumn(below, col), len(strings.Fields(cell))
-		plain = plain && words <= 2 && !isNumeric(cell) && !strings.ContainsAny(cell, "!,")
+		plain = plain && words == 1 && !isNumeric(cell) && !strings.ContainsAny(cell, "!,")
 		switch {
 		case isNumeric(cell):
 			if p.isNumeric() || p.filled == 0 {
@@ -98,8 +112,12 @@ func headerScore(names row, below []row) int {
 		case isMissing(cell):
 		case p.counts[cell] > 0:
 			score -= 2
-		case p.isNumeric() || isFamiliarName(cell):
+		case isFamiliarName(cell):
+			score += 3
+		case p.isNumeric():
 			score += 2
+		case words > 4 && p.words >= 4*p.filled && !strings.HasSuffix(cell, "?"): // a survey's questions are names
+			score -= 2
 		case p.isCategorical(), p.filled > 0 && p.digits == p.filled && !strings.ContainsAny(cell, "0123456789"):
 			score++
 		case words > 4:

@@ -53,12 +53,29 @@ func openJSON(in *opened, w *window, head string) (source, error) {
 	if ext, _ := extension(in.name); ext == ".jsonl" || ext == ".ndjson" {
 		return s, nil
 	}
+	if isByColumn(w.text) {
+		return nil, w.faultf(`the JSON holds a table column by column; save it by records, in pandas with orient="records"`)
+	}
 	if key, start := findRecordArray(w.text, !w.eof && len(head) < headBytes/2 && strings.Contains(head, "\n")); start > 0 {
 		in.notes.say("%s: the records are those under %.40q", in.name, key)
 		w.skip(start, countLines(w.text[:start]))
 		s.inArray, s.wrapped = true, true
 	}
 	return s, nil
+}
+
+// isByColumn knows {"text": {"0": ..., "1": ...}, ...}, which pandas writes by default.
+func isByColumn(text string) bool {
+	s := jsonScanner{text: text}
+	var keys [2]string
+	for i := range keys {
+		if s.peek() != '{' {
+			return false
+		}
+		s.at++
+		keys[i], _ = s.key()
+	}
+	return keys[1] == "0"
 }
 
 // findRecordArray knows a document like {"count": 2, "data": [{...}, {...}]}: one

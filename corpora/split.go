@@ -21,13 +21,16 @@ type dialect struct {
 // blank lines, reads through bare CRs, and loses rows after a stray quote.
 type splitter struct {
 	dialect
-	w       *window
-	cells   []string // the last row, valid until the next
-	line    int      // where it started
-	quoted  int      // its cells that were in quotes
-	strays  int      // its cells that opened a quote which they did not properly close
-	scratch []byte
-	store   *batch
+	w        *window
+	cells    []string // the last row, valid until the next
+	line     int      // where it started
+	quoted   int      // its cells that were in quotes
+	strays   int      // its cells that opened a quote which they did not properly close
+	doubtful bool     // its quotes could also have been read as joining cells or lines
+
+	sawProper, sawStray bool // in any row so far
+	scratch             []byte
+	store               *batch
 }
 
 // next splits a row, or returns io.EOF.
@@ -50,7 +53,7 @@ func (s *splitter) split() error {
 	if err != nil {
 		return err
 	}
-	s.cells, s.line, s.quoted, s.strays = s.cells[:0], s.w.line, 0, 0
+	s.cells, s.line, s.quoted, s.strays, s.doubtful = s.cells[:0], s.w.line, 0, 0, false
 	lines := 1
 	for at := 0; at <= end; at++ {
 		if s.spaced && at > 0 && at < end && text[at] == ' ' {
@@ -90,15 +93,11 @@ func (s *splitter) split() error {
 func (s *splitter) quotedCell(start, end int) (cell string, after int, err error) {
 	text := s.w.text
 	closing, doubled := closingQuote(text, start+1)
-	if closing > end && s.sep == '\t' && s.wholeRows(end, closing) {
-		s.strays++
-		return "", 0, nil
-	}
 	for after = closing + 1; after < len(text) && text[after] == ' '; {
 		after++
 	}
 	switch {
-	case after >= len(text) && !s.w.eof:
+	case after >= len(text) && !s.w.eof && !s.isPlainlyStray(end):
 		return "", 0, errShort
 	case closing == len(text) && s.sep != '\t' && s.sep != 0:
 		return "", 0, s.w.faultf("a quote is opened and never closed")
@@ -106,14 +105,24 @@ func (s *splitter) quotedCell(start, end int) (cell string, after int, err error
 		return s.sloppyCell(start, end)
 	}
 	cell = text[start+1 : closing]
-	if s.bare && closing < end && (after > closing+1 || !doubled && !strings.Contains(cell, "\t") || s.swallowsTab(cell, end)) {
+	needed := doubled || closing > end || s.sep == '\t' && strings.Contains(cell, "\t")
+	if s.bare && (!needed || after > closing+1) {
 		return "", 0, nil
 	}
-	if doubled {
+	if s.sep == '\t' && needed && !doubled && !s.trusted() {
+		if joins, err := s.joinsWholeRows(end, closing); joins || err != nil {
+			s.doubtful = joins
+			return "", 0, err
+		}
+	}
+	if s.sawProper = s.sawProper || needed; doubled {
 		cell = s.unescape(cell, `""`)
 	}
 	return cell, after, nil
 }
+
+// trusted reports whether the file has so far quoted by the rules and in no other way.
+func (s *splitter) trusted() bool { return (s.sawProper || !s.bare) && !s.sawStray }
 
 func (s *splitter) endsCell(c byte) bool { return c == s.sep && c != 0 || c == '\n' || c == '\r' }
 
@@ -130,7 +139,7 @@ func closingQuote(text string, from int) (at int, doubled bool) {
 
 // sloppyCell reads "a "b" c" and "a \"b\" c", whose inner quotes are not doubled.
 func (s *splitter) sloppyCell(start, end int) (cell string, after int, err error) {
-	s.strays++
+	s.strays, s.sawStray = s.strays+1, true
 	if s.bare {
 		return "", 0, nil
 	}
@@ -149,23 +158,26 @@ func (s *splitter) sloppyCell(start, end int) (cell string, after int, err error
 	return "", 0, nil
 }
 
-// wholeRows reports whether the line that stops at end is a whole row as it
-// stands, and so is the next line or the one on which its quote would close.
-func (s *splitter) wholeRows(end, closing int) bool {
+// isPlainlyStray ends the wait for a closing quote in a tab file whose lines go on being whole rows.
+func (s *splitter) isPlainlyStray(end int) bool {
 	text := s.w.text
-	if !s.isWholeRow(text[:end]) {
+	if s.sep != '\t' || s.trusted() || s.w.pipe == nil && len(text) < headBytes {
 		return false
 	}
-	second := strings.TrimLeft(text[end:], "\r\n")
-	if stop := strings.IndexAny(second, "\r\n"); stop >= 0 && s.isWholeRow(second[:stop]) {
-		return true
-	}
-	stop, _, err := s.w.lineEnd(closing)
-	return err == nil && s.isWholeRow(text[strings.LastIndexAny(text[:closing], "\r\n")+1:stop])
+	rest := strings.TrimLeft(text[end:], "\r\n")
+	stop := strings.IndexAny(rest, "\r\n")
+	return stop >= 0 && s.isWholeRow(text[:end]) && s.isWholeRow(rest[:stop])
 }
 
-func (s *splitter) swallowsTab(cell string, end int) bool {
-	return s.quoted == 0 && strings.Contains(cell, "\t") && s.isWholeRow(s.w.text[:end])
+// joinsWholeRows reports whether the lines on which a quote opens and closes
+// are whole rows as they stand. Then the quotes are taken as two stray ones.
+func (s *splitter) joinsWholeRows(end, closing int) (bool, error) {
+	text := s.w.text
+	if !s.isWholeRow(text[:end]) {
+		return false, nil
+	}
+	stop, _, err := s.w.lineEnd(closing)
+	return err == nil && s.isWholeRow(text[strings.LastIndexAny(text[:closing], "\r\n")+1:stop]), err
 }
 
 func (s *splitter) isWholeRow(line string) bool {

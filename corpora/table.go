@@ -21,6 +21,7 @@ type table struct {
 	textLast bool     // the last column holds the longest texts
 	gap      int      // empty rows since the last record
 	gapLine  int
+	total    int // the line of the last record, if that starts with "Total"
 
 	empty, short, joined, spilled, repeated, strays *tally
 }
@@ -39,11 +40,11 @@ func newTable(in *opened, rows []row, l layout, kind Type) (*table, error) {
 		strays:   count("had a quote out of place, which was kept as text"),
 	}
 	columns := make([]Column, l.width(rows))
-	if in.header = l.header; l.header {
+	if in.header, t.above = l.header, l.skip; l.header {
 		t.names, t.above = rows[l.skip].cells, l.skip+1
 	}
 	if l.skip > 0 {
-		in.notes.say("%s: %s above the header skipped, starting with %.40q", in.name, plural(l.skip, "row"),
+		in.notes.say("%s: %s above the table skipped, starting with %.40q", in.name, plural(l.skip, "row"),
 			strings.TrimSpace(strings.Join(rows[0].cells, " ")))
 	}
 	t.unnamed = len(columns)
@@ -102,6 +103,9 @@ func (t *table) add(b *batch, r row) error {
 	}
 	if t.unnamed < len(r.cells) && !(row{cells: r.cells[t.unnamed:]}).isEmpty() {
 		t.spilled.add(r.line, 1)
+	}
+	if t.total = 0; width > 1 && isTotal(r.cells[0]) {
+		t.total = r.line
 	}
 	if r.types == nil {
 		cells := b.add(t.in.name, r.line, len(t.in.schema.columns)).Cells
@@ -163,7 +167,13 @@ func (t *table) closeGap(b *batch, keep bool) {
 // finish passes on the error that ended the rows.
 func (t *table) finish(err error) error {
 	if errors.Is(err, io.EOF) {
-		t.closeGap(nil, false)
+		if t.closeGap(nil, false); t.total > 0 {
+			t.in.notes.say("%s: line %d looks like a row of totals, but was read as a record", t.in.name, t.total)
+		}
 	}
 	return err
+}
+
+func isTotal(cell string) bool {
+	return len(cell) <= len("totals:") && hasPrefixFold(cell, "total") || len(cell) == len("grand total") && hasPrefixFold(cell, "grand total")
 }

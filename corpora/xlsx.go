@@ -216,7 +216,7 @@ func (s *xlsxSource) next(b *batch) error {
 		if len(s.head) > 0 {
 			r, s.head = s.head[0], s.head[1:]
 		} else if err := s.nextRow(); errors.Is(err, io.EOF) {
-			return err
+			return s.table.finish(err)
 		} else if r = s.row; err != nil {
 			return faultf(in.name, r.line, "sheet %q is damaged: %v", s.name, err)
 		}
