@@ -1,0 +1,186 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"unicode"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+
+	"example.com/kith/config"
+	"example.com/kith/corpora"
+	"example.com/kith/internal/atomicfile"
+	"example.com/kith/internal/job"
+	"example.com/kith/internal/report"
+	"example.com/kith/pipeline"
+)
+
+// app is what the commands share.
+type app struct {
+	stdout   *os.File
+	config   *config.Config
+	groups   map[*cobra.Command][]config.Group
+	progress *progress
+	started  bool // the arguments were understood
+
+	json bool
+	html string
+}
+
+func newApp() *app {
+	return &app{stdout: os.Stdout, config: config.New(), groups: map[*cobra.Command][]config.Group{}, progress: newProgress(os.Stderr)}
+}
+
+// usagef makes an error that ends in exit status 2.
+func usagef(format string, values ...any) error {
+	return &pipeline.OptionError{Problem: fmt.Sprintf(format, values...)}
+}
+
+func (a *app) notice(message string) {
+	a.progress.clear()
+	safe, _, _ := transform.String(inert(), message) // mapping runes cannot fail
+	fmt.Fprintln(os.Stderr, "kith: "+safe)
+}
+
+// inert keeps users' text from steering a terminal.
+func inert() transform.Transformer {
+	return runes.Map(func(r rune) rune {
+		switch {
+		case r == '\r':
+			return ' '
+		case unicode.IsControl(r) && r != '\n' && r != '\t':
+			return unicode.ReplacementChar
+		}
+		return r
+	})
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// source reads the paths as the settings say.
+func (a *app) source(paths []string) job.Source {
+	c := a.config
+	return job.Source{
+		Paths: paths, Columns: job.Columns(c.Columns), Where: c.Where, Labels: c.Labels,
+		Read: corpora.ReadOptions{Format: c.From, Encoding: c.Encoding, Sheet: c.Sheet, LabelFrom: c.LabelFrom, Header: c.Header},
+	}
+}
+
+// runner checks the files that a command will write against those that it
+// reads, of which the runner itself checks the data.
+func (a *app) runner(reads []string, writes ...string) (job.Runner, error) {
+	r := job.Runner{Notice: a.notice, Progress: a.progress.show, Outputs: append(writes, a.html, "-")}
+	return r, job.CheckOutputs(r.Outputs, slices.Concat(reads, a.config.Files()))
+}
+
+func (a *app) jsonFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&a.json, "json", false, "print the report as JSON")
+}
+
+func (a *app) reportFlags(cmd *cobra.Command) {
+	a.jsonFlag(cmd)
+	cmd.Flags().StringVar(&a.html, "html", "", "also write the report as one self-contained page to this `FILE`")
+}
+
+// report prints a result, and writes its page if one was asked for.
+func (a *app) report(result any) error {
+	if err := a.writePage(result); err != nil || a.html == "-" {
+		return err
+	}
+	a.progress.clear()
+	if a.json {
+		return a.printJSON(result)
+	}
+	return report.Text(a.stdout, result)
+}
+
+func (a *app) writePage(result any) error {
+	if a.html == "" {
+		return nil
+	}
+	return a.writeFile(a.html, func(w io.Writer) error { return report.HTML(w, result) })
+}
+
+// writeFile takes "-" for standard output.
+func (a *app) writeFile(path string, fill func(io.Writer) error) error {
+	var content bytes.Buffer
+	if err := fill(&content); err != nil {
+		return err
+	}
+	write := func(w io.Writer) error {
+		_, err := content.WriteTo(w)
+		return err
+	}
+	if path == "-" {
+		return write(a.console())
+	}
+	return atomicfile.Write(path, 0o666, write)
+}
+
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.console())
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// console is standard output, for text that may hold anything.
+func (a *app) console() io.Writer {
+	a.progress.clear()
+	if isTerminal(a.stdout) {
+		return transform.NewWriter(a.stdout, inert())
+	}
+	return a.stdout
+}
+
+// tableFlags are those of a command that writes rows.
+type tableFlags struct{ path, format string }
+
+func (a *app) formatFlag(cmd *cobra.Command, t *tableFlags) {
+	cmd.Flags().StringVar(&t.format, "to", "", "the rows' `FORMAT`, where the file's name does not settle it: csv, tsv, jsonl, xlsx, parquet")
+	config.Complete(cmd.Flags(), "to", corpora.OutputFormats())
+	a.settings(cmd, config.Writing)
+}
+
+func (t tableFlags) isFile() bool { return t.path != "" && t.path != "-" }
+
+// output says where rows go: to standard output unless a file was named.
+func (a *app) output(t tableFlags) (job.Output, error) {
+	out := job.Output{WriteOptions: corpora.WriteOptions{Format: t.format, BOM: a.config.BOM, Raw: a.config.Raw}}
+	if t.isFile() {
+		out.Path = t.path
+		return out, out.Check()
+	}
+	out.Stream, out.TextOnly = a.console(), isTerminal(a.stdout)
+	return out, out.Check()
+}
+
+// openModel maps a model, which then abstains as the settings say. The caller closes it.
+func (a *app) openModel(path string) (*pipeline.Model, error) {
+	model, err := pipeline.Map(path)
+	if err != nil || !a.config.Abstains() {
+		return model, err
+	}
+	abstaining, err := model.Abstaining(a.config.Options.Abstention)
+	if err != nil {
+		model.Close()
+		return nil, err
+	}
+	return abstaining, nil
+}
+
+func (a *app) saveModel(model *pipeline.Model, path string) error {
+	a.progress.show("saving", 0, 0)
+	if err := model.Save(path); err != nil {
+		return err
+	}
+	a.notice("wrote " + path + "; it holds the training texts and labels, so only you may read it (mode 0600)")
+	return nil
+}

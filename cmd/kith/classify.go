@@ -1,0 +1,122 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"example.com/kith/config"
+	"example.com/kith/internal/job"
+	"example.com/kith/internal/report"
+	"example.com/kith/pipeline"
+)
+
+type classifyFlags struct {
+	out              tableFlags
+	say              string
+	with, where      []string
+	explain, summary bool
+	grouping         job.Grouping
+}
+
+func (a *app) classifyCommand() *cobra.Command {
+	var f classifyFlags
+	cmd := &cobra.Command{
+		Use:   "classify MODEL DATA... [-o OUT]",
+		Short: "Give the same rows back with predicted, confidence and status",
+		Example: `  kith classify reviews.kith new.csv -o labelled.csv
+  kith classify reviews.kith new.csv -o labelled.jsonl --explain --precision 0.95
+  kith classify reviews.kith new.csv --summary --by product
+  kith classify reviews.kith --say 'The battery died after a week'
+  kith classify iris.kith --say 5.1,3.5,1.4,0.2`,
+		Args: needs("a MODEL"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			f.summary = f.summary || f.grouping != job.Grouping{} || a.html != "" && len(args) > 1
+			says := cmd.Flags().Changed("say") || len(f.with) > 0
+			switch {
+			case says && (len(args) > 1 || f.summary || f.out != tableFlags{}):
+				return usagef("--say labels one text: it goes without DATA, -o, --to and --summary. Put a text of several words in quotes")
+			case !says && len(args) == 1:
+				return usagef("classify needs DATA after the MODEL (- is standard input), or --say TEXT")
+			}
+			runner, err := a.runner(args[:1], f.out.path)
+			if err != nil {
+				return err
+			}
+			model, err := a.openModel(args[0])
+			if err != nil {
+				return err
+			}
+			defer model.Close()
+			if says {
+				return a.say(runner, model, f.say, f.with)
+			}
+			return a.classify(cmd.Context(), runner, model, args[1:], f)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&f.out.path, "output", "o", "", "write the rows to this `FILE` (default standard output)")
+	a.formatFlag(cmd, &f.out)
+	flags.BoolVar(&f.explain, "explain", false, "add votes and neighbours to each row")
+	flags.StringVar(&f.say, "say", "", "label this one `TEXT`, or a table's row of values, and show the evidence")
+	flags.StringArrayVar(&f.with, "with", nil, "the `VALUES` of the columns beside --say's text, in order or as name=value")
+	flags.StringArrayVar(&f.where, "where", nil, "keep only rows that meet a `CONDITION` such as 'stars>=4'; may be repeated")
+	flags.BoolVar(&f.summary, "summary", false, "report counts and shares per label; rows are written only with -o")
+	flags.StringVar(&f.grouping.By, "by", "", "divide the summary by this `COLUMN`")
+	flags.StringVar(&f.grouping.Period, "period", "", "the `PERIOD` that dates are grouped by: day, week or month (default by their span)")
+	flags.StringVar(&f.grouping.DateOrder, "date-order", "", "the `ORDER` in a date such as 01/02/2024: dmy or mdy")
+	config.Complete(flags, "period", job.Periods())
+	config.Complete(flags, "date-order", job.DateOrders())
+	a.reportFlags(cmd)
+	a.settings(cmd, config.Inputs, config.Abstaining, config.Reading)
+	return cmd
+}
+
+func (a *app) say(runner job.Runner, model *pipeline.Model, text string, values []string) error {
+	result, err := runner.Say(model, text, values)
+	if err != nil {
+		return err
+	}
+	said := report.Said{Text: text, Result: result}
+	if !a.json {
+		return a.report(said)
+	}
+	// As in a file of results, predicted is there but null if there is none.
+	answer := struct {
+		Text      string  `json:"text"`
+		Predicted *string `json:"predicted"`
+		pipeline.Result
+	}{Text: text, Result: result}
+	if result.Status == pipeline.OK {
+		answer.Predicted = &result.Predicted
+	}
+	return cmp.Or(a.writePage(said), a.printJSON(answer))
+}
+
+func (a *app) classify(ctx context.Context, runner job.Runner, model *pipeline.Model, data []string, f classifyFlags) error {
+	src, how := a.source(data), job.Classifying{Explain: f.explain}
+	src.Where = f.where
+	switch {
+	case f.summary && f.out.path == "-":
+		return usagef("the rows and the summary cannot share standard output; give -o a file")
+	case f.summary:
+		how.Summary = &f.grouping
+	case a.json && !f.out.isFile():
+		f.out.format = cmp.Or(f.out.format, "jsonl")
+	}
+	if !f.summary || f.out.isFile() {
+		out, err := a.output(f.out)
+		if err != nil {
+			return err
+		}
+		if how.Output = &out; out.TextOnly {
+			runner.Progress = nil // it would be mixed into the rows
+		}
+	}
+	summary, err := runner.Classify(ctx, model, src, how)
+	if err != nil || !f.summary {
+		return err
+	}
+	return a.report(summary)
+}

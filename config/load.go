@@ -1,0 +1,222 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"github.com/spf13/viper"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"example.com/kith/knn"
+	"example.com/kith/pipeline"
+)
+
+// origin is where a setting came from. A higher one wins.
+type origin int
+
+const (
+	unset origin = iota
+	fromFile
+	fromVariable
+	fromFlag
+)
+
+// Load completes the parsed flags of the groups from the variables and the file.
+// A fault in a setting is a *pipeline.OptionError.
+func (c *Config) Load(groups ...Group) error {
+	variables := viper.New()
+	variables.SetEnvPrefix("KITH")
+	variables.SetEnvKeyReplacer(strings.NewReplacer("-", "_"))
+	variables.AutomaticEnv()
+	c.file = cmp.Or(c.file, variables.GetString("config"))
+	file, err := c.readFile()
+	if err != nil {
+		return err
+	}
+	for _, flag := range c.flagsOf(groups) {
+		if flag.Changed {
+			c.origins[flag.Name] = fromFlag
+		}
+	}
+	for _, flag := range c.flagsOf(groups) {
+		if value := variables.Get(flag.Name); value != nil {
+			err = cmp.Or(err, c.apply(flag, value, fromVariable))
+		}
+	}
+	for _, flag := range c.flagsOf(groups) {
+		if value := file[flag.Name]; value != nil {
+			err = cmp.Or(err, c.apply(flag, value, fromFile))
+		}
+	}
+	if err := cmp.Or(err, c.check()); err != nil {
+		return err
+	}
+	return c.readStopWords()
+}
+
+func (c *Config) flagsOf(groups []Group) (flags []*pflag.Flag) {
+	for _, group := range groups {
+		c.groups[group].VisitAll(func(flag *pflag.Flag) { flags = append(flags, flag) })
+	}
+	return flags
+}
+
+func faultf(format string, values ...any) error {
+	return &pipeline.OptionError{Problem: fmt.Sprintf(format, values...)}
+}
+
+// readFile returns the file's values by the names of their flags, having checked them all.
+func (c *Config) readFile() (map[string]any, error) {
+	if c.file == "" {
+		return nil, nil
+	}
+	text, err := readText(c.file)
+	if err != nil {
+		return nil, err
+	}
+	file := viper.New()
+	if file.SetConfigType("yaml"); strings.EqualFold(filepath.Ext(c.file), ".toml") { // JSON is YAML
+		file.SetConfigType("toml")
+	}
+	if err := file.ReadConfig(strings.NewReader(text)); err != nil {
+		return nil, faultf("%s: %v", c.file, cmp.Or(errors.Unwrap(err), err))
+	}
+	values, flags := map[string]any{}, New().flagsOf(Groups())
+	for _, key := range slices.Sorted(slices.Values(file.AllKeys())) {
+		name := strings.ReplaceAll(key, "_", "-")
+		at := slices.IndexFunc(flags, func(flag *pflag.Flag) bool { return flag.Name == name })
+		if at < 0 || name == "config" {
+			return nil, faultf("%s: there is no setting %q; settings are named as their flags are", c.file, key)
+		}
+		if values[name] = file.Get(key); values[name] != nil && set(flags[at], values[name]) != nil {
+			return nil, faultf("%s: %s is %v, but must be %s", c.file, key, values[name], expected(flags[at]))
+		}
+	}
+	return values, nil
+}
+
+func readText(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	const largest = 16 << 20
+	text, err := io.ReadAll(transform.NewReader(io.LimitReader(file, largest+1), unicode.BOMOverride(encoding.UTF8Validator)))
+	if err == nil && len(text) > largest {
+		err = errors.New("it is over the limit of 16 MiB")
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return string(text), nil
+}
+
+// rivals pairs the settings that say the same thing in two ways.
+var rivals = [][2]string{{"header", "no-header"}, {"min-confidence", "precision"}, {"ks", "max-k"}}
+
+// isOverruled reports whether a higher origin has set the flag, or made it meaningless.
+func (c *Config) isOverruled(name string, from origin) bool {
+	for _, pair := range rivals {
+		if slices.Contains(pair[:], name) && max(c.origins[pair[0]], c.origins[pair[1]]) > from {
+			return true
+		}
+	}
+	return c.origins[name] > from || name == "power" && c.origins["vote"] > from && c.Options.Vote != knn.Similarity
+}
+
+func (c *Config) apply(flag *pflag.Flag, value any, from origin) error {
+	if c.isOverruled(flag.Name, from) || flag.Name == "config" {
+		return nil
+	}
+	c.origins[flag.Name] = from
+	if set(flag, value) != nil {
+		variable := "KITH_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		return faultf("%s is %q, but must be %s", variable, value, expected(flag))
+	}
+	if flag.Name == "stop-words" && from == fromFile && !filepath.IsAbs(c.stopWords) {
+		c.stopWords = filepath.Join(filepath.Dir(c.file), c.stopWords)
+	}
+	return nil
+}
+
+var errWrongType = errors.New("wrong type")
+
+// set parses the value as the flag would, so 3.9 is no whole number.
+func set(flag *pflag.Flag, value any) error {
+	switch value := value.(type) {
+	case []any:
+		list, ok := flag.Value.(pflag.SliceValue)
+		if !ok {
+			return errWrongType
+		}
+		items := make([]string, len(value))
+		for i, item := range value {
+			items[i] = fmt.Sprint(item)
+		}
+		return list.Replace(items)
+	case bool:
+		if flag.Value.Type() != "bool" {
+			return errWrongType
+		}
+	}
+	return flag.Value.Set(fmt.Sprint(value))
+}
+
+func expected(flag *pflag.Flag) string {
+	switch flag.Value.Type() {
+	case "int", "uint64":
+		return "a whole number"
+	case "intSlice":
+		return "a list of whole numbers"
+	case "float64":
+		return "a number"
+	case "bool":
+		return "true or false"
+	case "stringSlice", "stringArray":
+		return "a text or a list of texts"
+	}
+	return "a text"
+}
+
+func (c *Config) check() error {
+	// To the library 0 means unset, which is not what a user who writes it asks for.
+	for _, flag := range c.flagsOf([]Group{Modelling, Tuning}) {
+		if c.origins[flag.Name] != unset && flag.Value.String() == "0" && flag.Name != "balance" && flag.Name != "seed" {
+			return faultf("%s is 0, but must be more", flag.Name)
+		}
+	}
+	switch {
+	case c.Threads < 0:
+		return faultf("threads is %d, but must be 1 or more", c.Threads)
+	case c.origins["header"] != unset && c.origins["no-header"] != unset:
+		return faultf("header and no-header exclude each other")
+	}
+	return c.Options.Check()
+}
+
+// readStopWords reads words set apart by space or commas. A line that starts with "# " is a comment.
+func (c *Config) readStopWords() error {
+	if c.stopWords == "" {
+		return nil
+	}
+	text, err := readText(c.stopWords)
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if !strings.HasPrefix(line, "# ") {
+			c.Options.StopWords = append(c.Options.StopWords, strings.Fields(strings.ReplaceAll(line, ",", " "))...)
+		}
+	}
+	return err
+}
+
+// Abstains reports whether a rule for abstaining was given, be it a confidence of 0.
+func (c *Config) Abstains() bool { return c.origins["min-confidence"]+c.origins["precision"] != unset }

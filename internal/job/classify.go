@@ -1,0 +1,218 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"example.com/kith/corpora"
+	"example.com/kith/pipeline"
+	"example.com/kith/pipeline/study"
+)
+
+// Classifying says what Classify does with its results.
+type Classifying struct {
+	Output  *Output // for the rows; nil writes none
+	Explain bool
+	Summary *Grouping // nil makes none
+	// Each, if set, sees every result in order, with its record's number from 1.
+	Each func(row int, in pipeline.Input, result pipeline.Result)
+}
+
+// classifier is one run of Classify.
+type classifier struct {
+	Runner
+	Classifying
+	model *pipeline.Model
+	shape shape
+	in    *corpora.Reader
+	src   Source
+
+	// These belong to the reading goroutine.
+	binding *binding
+	inputs  *extractor
+	where   *filter
+
+	form       resultForm
+	writer     *corpora.Writer
+	summary    *summariser
+	rows       int
+	statuses   map[pipeline.Status]int
+	unfamiliar int
+}
+
+// Classify labels every record of a source, in constant memory. It returns a summary if one was asked for.
+func (r Runner) Classify(ctx context.Context, m *pipeline.Model, src Source, how Classifying) (*study.Summary, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	src.Label, src.ID, src.Group = "", "", ""
+	c := &classifier{Runner: r, Classifying: how, model: m, shape: shapeOf(m), src: src, statuses: map[pipeline.Status]int{}}
+	var err error
+	if c.in, err = r.open(ctx, src, c.shape.expected()...); err != nil {
+		return nil, err
+	}
+	defer c.in.Close()
+	if err := c.start(); err != nil {
+		return nil, err
+	}
+	if err := c.run(ctx, stop); err != nil {
+		return nil, err
+	}
+	c.report()
+	if c.summary == nil {
+		return nil, nil
+	}
+	return c.summary.finish()
+}
+
+func (c *classifier) start() (err error) {
+	s := newSheet(c.in, c.in.Sample())
+	if len(s.sample) == 0 {
+		c.where = &filter{}
+		if c.Summary != nil {
+			c.summary = newSummariser(Grouping{}, none)
+		}
+		return nil
+	}
+	if err := c.bind(s); err != nil {
+		return err
+	}
+	c.tellColumns(c.binding)
+	c.tellThreshold(c.model)
+	if c.where, err = s.filter(c.src.Where); err != nil || c.Summary == nil {
+		return err
+	}
+	c.summary, err = s.summariser(*c.Summary)
+	return err
+}
+
+func (c *classifier) bind(s *sheet) (err error) {
+	if c.binding, err = s.bindGiven(c.src.Columns); err != nil {
+		return err
+	}
+	if err := c.binding.matchInputs(c.shape); err != nil {
+		return err
+	}
+	c.inputs = c.binding.extractor()
+	return nil
+}
+
+func (c *classifier) run(ctx context.Context, stop context.CancelFunc) error {
+	const explainedRows = 256 // their evidence is large
+	s := stream{next: c.next, work: c.work, consume: c.consume, rows: math.MaxInt}
+	if c.Output == nil {
+		return s.run(ctx, stop)
+	}
+	format, err := c.Output.format(c.in)
+	if err != nil {
+		return err
+	}
+	if c.form = newResultForm(c.model, format, c.Explain); c.Explain {
+		s.rows = explainedRows
+	}
+	return c.write(*c.Output, c.in, c.form.columns(), func(w *corpora.Writer) error {
+		c.writer = w
+		return s.run(ctx, stop)
+	})
+}
+
+func (c *classifier) next() (*batch, error) {
+	records, err := c.in.Next()
+	if err != nil {
+		return nil, err
+	}
+	if c.binding.isSparse() && len(c.in.Columns()) > len(c.binding.columns) { // higher indexes have appeared
+		if err := c.bind(newSheet(c.in, c.in.Sample())); err != nil {
+			return nil, err
+		}
+	}
+	b := &batch{records: records, inputs: make([]pipeline.Input, 0, len(records))}
+	if len(c.where.conditions) > 0 {
+		b.records = nil
+	}
+	for i := range records {
+		if kept, err := c.where.keeps(&records[i]); err != nil {
+			return nil, err
+		} else if !kept {
+			continue
+		}
+		if b.inputs = append(b.inputs, c.inputs.input(&records[i])); len(b.records) < len(b.inputs) {
+			b.records = append(b.records, records[i])
+		}
+	}
+	return b, nil
+}
+
+func (c *classifier) work(ctx context.Context, b *batch) (err error) {
+	classify := c.model.ClassifyAll
+	if c.Explain {
+		classify = c.model.ExplainAll
+	}
+	b.results, err = classify(ctx, b.inputs)
+	if fault, ok := errors.AsType[*pipeline.RowError](err); ok {
+		return faultAt(&b.records[fault.Index], fault.Err)
+	}
+	if err != nil || c.writer == nil {
+		return err
+	}
+	b.values = make([]corpora.Value, 0, len(b.results)*len(c.form.columns()))
+	for i := range b.results {
+		if b.values, err = c.form.append(b.values, &b.results[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *classifier) consume(b *batch) error {
+	for i, result := range b.results {
+		if c.rows++; result.Status != pipeline.OK {
+			c.statuses[result.Status]++
+		}
+		if result.Unfamiliar {
+			c.unfamiliar++
+		}
+		if c.Each != nil {
+			c.Each(c.rows, b.inputs[i], result)
+		}
+		if c.summary != nil {
+			if err := c.summary.add(&b.records[i], b.inputs[i].Text, result); err != nil {
+				return err
+			}
+		}
+	}
+	c.progress("classifying", c.in)
+	if c.writer == nil {
+		return nil
+	}
+	width := len(b.values) / len(b.records)
+	for i, record := range b.records {
+		if err := c.writer.Write(record, b.values[i*width:(i+1)*width]); err != nil {
+			return err
+		}
+	}
+	return c.writer.Flush()
+}
+
+func (c *classifier) report() {
+	c.tell(c.in.Notices()...)
+	c.tell(c.where.notices()...)
+	var counts []string
+	unlabelled := 0
+	for _, status := range pipeline.Statuses() {
+		if count := c.statuses[status]; count > 0 {
+			counts, unlabelled = append(counts, fmt.Sprintf("%d %s", count, status)), unlabelled+count
+		}
+	}
+	if unlabelled > 0 {
+		c.tellf("%d of %s got no label: %s", unlabelled, plural(c.rows, "row"), strings.Join(counts, ", "))
+	}
+	// Of rows like the training rows, 2% are unfamiliar.
+	const fewest, alarmingShare = 5, 0.15
+	share := float64(c.unfamiliar) / float64(max(c.rows-c.statuses[pipeline.Empty], 1))
+	if c.unfamiliar >= fewest && share >= alarmingShare {
+		c.tellf("warning: %.0f%% of the rows are unlike anything in training, so their labels may be poor; is this the right model for the file?", 100*share)
+	}
+}

@@ -1,0 +1,86 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"example.com/kith/corpora"
+	"example.com/kith/pipeline"
+	"example.com/kith/pipeline/study"
+)
+
+// Reduce gives a receipt for each reduction, measured on the test files or, without any, on held-out rows.
+func (r Runner) Reduce(ctx context.Context, src Source, test []string, methods study.Methods, options pipeline.Options) ([]*study.Receipt, error) {
+	data, err := r.prepare(ctx, src, options)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := r.heldOut(ctx, src.With(test...), data.Options())
+	if err != nil {
+		return nil, err
+	}
+	receipts, err := study.Reduce(ctx, data, methods, rows.examples)
+	if err != nil {
+		return nil, rows.locate(err)
+	}
+	r.tellReceipts(receipts)
+	return receipts, nil
+}
+
+func (r Runner) tellReceipts(receipts []*study.Receipt) {
+	told := map[string]bool{}
+	for _, receipt := range receipts {
+		for _, notice := range receipt.Notices {
+			if !told[notice] {
+				r.tell(notice)
+			}
+			told[notice] = true
+		}
+	}
+}
+
+// Rereadable reports whether the source can be read twice, as a pipe cannot.
+func (s Source) Rereadable() bool {
+	for _, path := range s.Paths {
+		if info, err := os.Stat(path); path == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+			return false
+		}
+	}
+	return true
+}
+
+// WriteKept reads a model's training source again, and writes the records that the
+// model has kept, with all their columns. A prototype gives the real row nearest to it.
+func (r Runner) WriteKept(ctx context.Context, m *pipeline.Model, src Source, out Output) error {
+	in, err := r.open(ctx, src)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	if m.Info().Prototypes > 0 {
+		r.tell("prototypes are means, not rows, so the rows written are the real ones nearest to them")
+	}
+	return r.write(out, in, nil, func(w *corpora.Writer) error { return copyRecords(ctx, w, in, m.RowNumbers()) })
+}
+
+// copyRecords takes ascending record numbers.
+func copyRecords(ctx context.Context, w *corpora.Writer, in *corpora.Reader, numbers []int) error {
+	for before := 0; len(numbers) > 0 && ctx.Err() == nil; {
+		batch, err := in.Next()
+		if errors.Is(err, io.EOF) {
+			return fmt.Errorf("the input has changed: it no longer has a row %d", numbers[0])
+		} else if err != nil {
+			return err
+		}
+		for ; len(numbers) > 0 && numbers[0] <= before+len(batch); numbers = numbers[1:] {
+			if err := w.Write(batch[numbers[0]-before-1], nil); err != nil {
+				return err
+			}
+		}
+		before += len(batch)
+	}
+	return ctx.Err()
+}

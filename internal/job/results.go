@@ -1,0 +1,133 @@
+package job
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/kith/corpora"
+	"example.com/kith/pipeline"
+)
+
+// resultForm turns results into the cells that follow a record's own.
+type resultForm struct {
+	explain bool
+	nested  bool // evidence goes out as JSON values, not as readable text
+	terms   bool
+}
+
+func newResultForm(m *pipeline.Model, format corpora.Format, explain bool) resultForm {
+	f := resultForm{explain: explain, nested: format == corpora.JSONLines}
+	f.terms = m.Settings().Model != pipeline.KNN || m.HasText() && !f.nested
+	return f
+}
+
+func (f resultForm) columns() []corpora.Column {
+	columns := []corpora.Column{textColumn("predicted"), numberColumn("confidence"), textColumn("status")}
+	if !f.explain {
+		return columns
+	}
+	columns = append(columns, f.evidenceColumn("votes"), f.evidenceColumn("neighbours"))
+	if f.terms {
+		columns = append(columns, f.evidenceColumn("terms"))
+	}
+	return columns
+}
+
+func textColumn(name string) corpora.Column { return corpora.Column{Name: name, Type: corpora.Text} }
+
+func numberColumn(name string) corpora.Column {
+	return corpora.Column{Name: name, Type: corpora.Number}
+}
+
+func (f resultForm) evidenceColumn(name string) corpora.Column {
+	if f.nested {
+		return corpora.Column{Name: name, Type: corpora.JSON}
+	}
+	return textColumn(name)
+}
+
+func (f resultForm) append(values []corpora.Value, r *pipeline.Result) ([]corpora.Value, error) {
+	var predicted corpora.Value
+	if r.Status == pipeline.OK {
+		predicted = corpora.StringValue(r.Predicted)
+	}
+	values = append(values, predicted, rounded(r.Confidence), corpora.StringValue(string(r.Status)))
+	if !f.explain {
+		return values, nil
+	}
+	votes, votesErr := f.evidence(r.Votes, func() string { return readableVotes(r.Votes) })
+	neighbours, neighboursErr := f.neighbours(r.Neighbours)
+	if values = append(values, votes, neighbours); !f.terms {
+		return values, cmp.Or(votesErr, neighboursErr)
+	}
+	terms, termsErr := f.evidence(append([]pipeline.TermPull{}, r.Terms...), func() string { return readableTerms(r.Evidence) })
+	return append(values, terms), cmp.Or(votesErr, neighboursErr, termsErr)
+}
+
+func rounded(x float64) corpora.Value { return corpora.NumberValue(math.Round(x*1e6) / 1e6) }
+
+func (f resultForm) evidence(value any, readable func() string) (corpora.Value, error) {
+	if !f.nested {
+		return corpora.StringValue(readable()), nil
+	}
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return corpora.JSONValue(string(bytes.TrimSpace(out.Bytes()))), err
+}
+
+// A cell has room for this much evidence.
+const (
+	votesShown, neighboursShown, termsShown = 5, 3, 8
+	longestQuote                            = 200
+)
+
+func (f resultForm) neighbours(neighbours []pipeline.Neighbour) (corpora.Value, error) {
+	return f.evidence(neighbours, func() string {
+		var parts []string
+		for _, n := range neighbours[:min(len(neighbours), neighboursShown)] {
+			nearness := ""
+			if n.Similarity != nil {
+				nearness = fmt.Sprintf("similarity %.2f", *n.Similarity)
+			} else if n.Distance != nil {
+				nearness = fmt.Sprintf("distance %.4g, weight %.4f", *n.Distance, n.Weight)
+			}
+			parts = append(parts, fmt.Sprintf("row %d (%s, %s): %s", n.Row, n.Label, nearness, shorten(n.Text, longestQuote)))
+		}
+		return strings.Join(parts, " | ")
+	})
+}
+
+func readableVotes(votes map[string]float64) string {
+	labels := slices.SortedFunc(maps.Keys(votes), func(a, b string) int { return cmp.Or(cmp.Compare(votes[b], votes[a]), cmp.Compare(a, b)) })
+	labels = labels[:min(len(labels), votesShown)]
+	for i, label := range labels {
+		labels[i] = fmt.Sprintf("%s: %.4f", label, votes[label])
+	}
+	return strings.Join(labels, "; ")
+}
+
+// readableTerms gives the terms that weighed most or, for kNN, those shared with the nearest rows.
+func readableTerms(e *pipeline.Evidence) string {
+	var terms []string
+	for _, pull := range e.Terms {
+		terms = append(terms, fmt.Sprintf("%s %+.2f", pull.Term, pull.Weight))
+	}
+	if len(terms) == 0 {
+		for _, n := range e.Neighbours[:min(len(e.Neighbours), neighboursShown)] {
+			for _, term := range n.Terms {
+				if !slices.Contains(terms, term) {
+					terms = append(terms, term)
+				}
+			}
+		}
+	}
+	return strings.Join(terms[:min(len(terms), termsShown)], "; ")
+}

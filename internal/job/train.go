@@ -1,0 +1,135 @@
+package job
+
+import (
+	"context"
+
+	"example.com/kith/pipeline"
+	"example.com/kith/pipeline/study"
+)
+
+// prepare reads the training rows.
+func (r Runner) prepare(ctx context.Context, src Source, options pipeline.Options) (*pipeline.Dataset, error) {
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	rows, err := r.examples(ctx, src, nil, r.trainingColumns(&options))
+	if err != nil {
+		return nil, err
+	}
+	options.Progress = r.Progress
+	data, err := pipeline.Prepare(ctx, rows.examples, options)
+	if err != nil {
+		return nil, rows.locate(err)
+	}
+	intake := data.Intake()
+	r.tellLeftOut(intake.Skipped, intake.Dropped)
+	switch {
+	case intake.Deduped > 0:
+		r.tellf("%s dropped for repeating another with the same label", plural(intake.Deduped, "row"))
+	case intake.Copies > 0 && len(options.Layout.Text) > 0:
+		r.tellf("%d of %d rows are copies of another's text; copies share a fold, and --dedupe drops them", intake.Copies, intake.Rows)
+	}
+	return data, nil
+}
+
+func (r Runner) tellLeftOut(skipped, dropped int) {
+	if skipped > 0 {
+		r.tellf("%s skipped for want of a label or a text", plural(skipped, "row"))
+	}
+	if dropped > 0 {
+		r.tellf("%s dropped by the label map", plural(dropped, "row"))
+	}
+}
+
+// tellThreshold warns of a model that will answer nothing.
+func (r Runner) tellThreshold(m *pipeline.Model) {
+	if m.Threshold() > 1 {
+		r.tell("no confidence reached that precision on the held-out rows, so every answer is unsure; ask for a lower one")
+	}
+}
+
+// Train fits a model.
+func (r Runner) Train(ctx context.Context, src Source, options pipeline.Options) (*pipeline.Model, *pipeline.Training, error) {
+	data, err := r.prepare(ctx, src, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	model, training, err := data.Train(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	r.tell(training.Notices...)
+	r.tellThreshold(model)
+	return model, training, nil
+}
+
+// Tune chooses the settings. It also returns the columns that it read.
+func (r Runner) Tune(ctx context.Context, src Source, options pipeline.Options) (*pipeline.Tuning, pipeline.Layout, error) {
+	data, err := r.prepare(ctx, src, options)
+	if err != nil {
+		return nil, pipeline.Layout{}, err
+	}
+	r.tell(data.Intake().Notices...)
+	tuning, err := data.Tune(ctx)
+	return tuning, data.Options().Layout, err
+}
+
+// CrossValidate scores the model that Train would make, by nested cross-validation.
+func (r Runner) CrossValidate(ctx context.Context, src Source, options pipeline.Options) (*pipeline.Evaluation, error) {
+	data, err := r.prepare(ctx, src, options)
+	if err != nil {
+		return nil, err
+	}
+	evaluation, err := data.CrossValidate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.tell(evaluation.Notices...)
+	return evaluation, nil
+}
+
+// Evaluate scores a model on labelled rows.
+func (r Runner) Evaluate(ctx context.Context, m *pipeline.Model, src Source) (*pipeline.Evaluation, error) {
+	rows, err := r.testExamples(ctx, src, shapeOf(m))
+	if err != nil {
+		return nil, err
+	}
+	if r.Progress != nil {
+		r.Progress("classifying", 0, 0)
+	}
+	evaluation, err := m.Evaluate(ctx, rows.examples)
+	if err != nil {
+		return nil, rows.locate(err)
+	}
+	r.tellLeftOut(evaluation.Skipped, evaluation.Dropped)
+	r.tell(evaluation.Notices...)
+	r.tellThreshold(m)
+	return evaluation, nil
+}
+
+// heldOut reads the test files of a study, of which there may be none.
+func (r Runner) heldOut(ctx context.Context, test Source, options pipeline.Options) (*labelled, error) {
+	if len(test.Paths) == 0 {
+		return &labelled{}, nil
+	}
+	test.Columns = Columns{}
+	return r.testExamples(ctx, test, shape{options.Layout, options.Features, len(options.Layout.Text) > 0})
+}
+
+// Compare scores every kind of model on the test files or, without any, by cross-validation.
+func (r Runner) Compare(ctx context.Context, src Source, test []string, options pipeline.Options) (*study.Comparison, error) {
+	data, err := r.prepare(ctx, src, options)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := r.heldOut(ctx, src.With(test...), data.Options())
+	if err != nil {
+		return nil, err
+	}
+	comparison, err := study.Compare(ctx, data, rows.examples)
+	if err != nil {
+		return nil, rows.locate(err)
+	}
+	r.tell(comparison.Notices...)
+	return comparison, nil
+}

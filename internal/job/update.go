@@ -1,0 +1,163 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/kith/corpora"
+	"example.com/kith/pipeline"
+)
+
+// The columns of a file of changes.
+const (
+	rowColumn      = "row"
+	idColumn       = "id"
+	newLabelColumn = "new_label"
+)
+
+// Edits names the files of an update.
+type Edits struct {
+	Add     []string // labelled rows
+	Remove  []string // rows, by number or id
+	Relabel []string // the same, each with a new label
+}
+
+// Update changes the model at path, wholly or not at all. how says how to read the files.
+func (r Runner) Update(ctx context.Context, path string, edits Edits, how Source) (pipeline.Applied, error) {
+	var applied pipeline.Applied
+	_, err := pipeline.UpdateFile(ctx, path, func(editor *pipeline.Editor) error {
+		t := shapeOf(editor.Base())
+		changes, err := r.amendments(ctx, edits, how, t)
+		if err != nil {
+			return err
+		}
+		added := &labelled{}
+		if len(edits.Add) > 0 {
+			if added, err = r.testExamples(ctx, how.With(edits.Add...), t); err != nil {
+				return err
+			}
+		}
+		changes.Add = added.examples
+		applied, err = editor.Apply(ctx, changes)
+		return added.locate(err)
+	})
+	if err != nil {
+		return pipeline.Applied{}, err
+	}
+	r.tellLeftOut(applied.Skipped, applied.Dropped)
+	if len(applied.NewClasses) > 0 {
+		r.tellf("the model has new classes: %s", quoteSome(applied.NewClasses))
+	}
+	return applied, nil
+}
+
+func (r Runner) amendments(ctx context.Context, edits Edits, how Source, t shape) (pipeline.Changes, error) {
+	var changes pipeline.Changes
+	for _, path := range edits.Remove {
+		named, err := r.readChanges(ctx, how.With(path), t, false)
+		if err != nil {
+			return changes, err
+		}
+		for _, row := range named {
+			changes.Remove = append(changes.Remove, row.Ref)
+		}
+	}
+	for _, path := range edits.Relabel {
+		named, err := r.readChanges(ctx, how.With(path), t, true)
+		if err != nil {
+			return changes, err
+		}
+		if changes.Relabel = append(changes.Relabel, named...); len(named) == 0 {
+			r.tellf("%s gives no row a new label", path)
+		}
+	}
+	return changes, nil
+}
+
+// readChanges reads the rows that a file names. With labels, it leaves out those that have none.
+func (r Runner) readChanges(ctx context.Context, src Source, t shape, withLabels bool) ([]pipeline.Relabel, error) {
+	s, batches, err := r.readAll(ctx, src, rowColumn, idColumn, newLabelColumn, t.ID)
+	if err != nil || len(batches) == 0 {
+		return nil, err
+	}
+	key, byID, err := s.keyColumn(src.ID, t)
+	if err != nil {
+		return nil, err
+	}
+	label := none
+	if withLabels {
+		if label, err = s.newLabelColumn(src.Label, t); err != nil {
+			return nil, err
+		}
+	}
+	var named []pipeline.Relabel
+	for _, record := range slices.Concat(batches...) {
+		change := pipeline.Relabel{Label: record.Cell(label)}
+		cell := strings.TrimSpace(record.Cell(key))
+		if withLabels && strings.TrimSpace(change.Label) == "" || cell == "" && s.format == corpora.Lines {
+			continue
+		}
+		if change.Ref, err = readRef(cell, byID); err != nil {
+			return nil, faultAt(&record, err)
+		}
+		named = append(named, change)
+	}
+	return named, nil
+}
+
+func readRef(cell string, byID bool) (pipeline.Ref, error) {
+	switch number, _ := readNumber(cell); {
+	case cell == "":
+		return pipeline.Ref{}, errors.New("it names no row")
+	case byID:
+		return pipeline.Ref{ID: cell}, nil
+	case number >= 1 && number == float64(int32(number)):
+		return pipeline.Ref{Row: int(number)}, nil
+	}
+	return pipeline.Ref{}, fmt.Errorf("%q is not a row number", shorten(cell, 40))
+}
+
+// keyColumn finds the column that names the rows, and whether it holds ids or row numbers.
+func (s *sheet) keyColumn(given string, t shape) (col int, byID bool, err error) {
+	if given != "" {
+		col, err = s.given("id", given)
+		return col, err != nil || t.ID != "" || col != s.named(rowColumn), err
+	}
+	if col := s.named(rowColumn); col != none {
+		return col, t.ID == s.nameOf(col), nil
+	}
+	for _, col := range []int{s.locator(t)(t.ID), s.named(idColumn)} {
+		if col != none && t.ID == "" {
+			return none, false, fmt.Errorf("%s names rows by id, but the model was trained without --id; use a column %q of row numbers", s.name, rowColumn)
+		} else if col != none {
+			return col, true, nil
+		}
+	}
+	if col = s.withRole(corpora.TextRole); len(s.columns) == 1 && !s.header {
+		col = 0
+	}
+	if col == none {
+		return none, false, fmt.Errorf("%s needs a column %q of row numbers, or the model's id column. Its columns:\n%s", s.name, rowColumn, s.listAll())
+	}
+	if p := s.profile(col); t.ID != "" && p.numbers == p.filled {
+		return none, false, fmt.Errorf("%s could list row numbers or ids; put %q or %q on its first line", s.name, rowColumn, idColumn)
+	}
+	return col, t.ID != "", nil
+}
+
+// newLabelColumn prefers new_label, since an audit's table has the old label too.
+func (s *sheet) newLabelColumn(given string, t shape) (int, error) {
+	col := s.named(newLabelColumn)
+	if given != "" && (col == none || given != t.Label) {
+		return s.given("label", given)
+	}
+	for _, col := range []int{col, s.locator(t)(t.Label), s.named("label")} {
+		if col != none {
+			return col, nil
+		}
+	}
+	return none, fmt.Errorf("%s needs a column %q. Its columns:\n%s", s.name, newLabelColumn, s.listAll())
+}

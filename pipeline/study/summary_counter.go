@@ -1,0 +1,134 @@
+package study
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/kith/pipeline"
+)
+
+const (
+	typicalTexts   = 3
+	longestTypical = 280 // bytes
+)
+
+// Counter makes a Summary from a stream of results, in memory that grows only
+// with the groups and labels. It is not safe for concurrent use.
+type Counter struct {
+	cells map[cellKey]*cell
+	rows  int
+}
+
+type outcome struct {
+	label  string
+	status pipeline.Status
+}
+
+type cellKey struct {
+	group int
+	outcome
+}
+
+// cell is the rows of one group that had one outcome.
+type cell struct {
+	count   int
+	typical []specimen // the most confident first
+}
+
+type specimen struct {
+	text       string
+	confidence float64
+	row        int
+}
+
+// NewCounter returns an empty Counter.
+func NewCounter() *Counter { return &Counter{cells: map[cellKey]*cell{}} }
+
+// Add counts the result for a text in a group. Groups are numbered from 0.
+func (c *Counter) Add(group int, text string, result pipeline.Result) {
+	key := cellKey{group, outcome{result.Predicted, result.Status}}
+	if c.cells[key] == nil {
+		c.cells[key] = &cell{}
+	}
+	c.rows++
+	c.cells[key].count++
+	c.cells[key].offer(specimen{text, result.Confidence, c.rows})
+}
+
+func moreTypical(a, b specimen) int {
+	return cmp.Or(cmp.Compare(b.confidence, a.confidence), a.row-b.row)
+}
+
+func (c *cell) offer(s specimen) {
+	at, _ := slices.BinarySearchFunc(c.typical, s, moreTypical)
+	if at >= typicalTexts {
+		return
+	}
+	if s.text = strings.TrimSpace(s.text); len(s.text) > longestTypical+len("…") {
+		s.text = strings.ToValidUTF8(s.text[:longestTypical], "") + "…"
+	}
+	if s.text == "" || slices.ContainsFunc(c.typical, func(t specimen) bool { return strings.EqualFold(t.text, s.text) }) {
+		return
+	}
+	s.text = strings.Clone(s.text)
+	c.typical = slices.Insert(c.typical, at, s)
+	c.typical = c.typical[:min(len(c.typical), typicalTexts)]
+}
+
+// Summary adds up the counts. names has a name for each group, and groups of one
+// name are joined; nil gives no groups. With a period, the names sort by time.
+func (c *Counter) Summary(by, period string, names []string) *Summary {
+	whole, parts := outcomes{}, map[string]outcomes{}
+	for _, key := range slices.SortedFunc(maps.Keys(c.cells), func(a, b cellKey) int { return a.group - b.group }) {
+		whole.add(key.outcome, c.cells[key])
+		if names == nil {
+			continue
+		}
+		name := names[key.group]
+		if parts[name] == nil {
+			parts[name] = outcomes{}
+		}
+		parts[name].add(key.outcome, c.cells[key])
+	}
+	s := &Summary{Breakdown: whole.breakdown(), By: by, Period: period}
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
+		s.Groups = append(s.Groups, Group{Name: name, Breakdown: parts[name].breakdown()})
+	}
+	if period == "" {
+		slices.SortStableFunc(s.Groups, func(a, b Group) int { return b.Rows - a.Rows })
+	}
+	return s
+}
+
+type outcomes map[outcome]*cell
+
+func (o outcomes) add(key outcome, more *cell) {
+	if o[key] == nil {
+		o[key] = &cell{}
+	}
+	o[key].count += more.count
+	for _, s := range more.typical {
+		o[key].offer(s)
+	}
+}
+
+func (o outcomes) breakdown() Breakdown {
+	b := Breakdown{Labels: []Count{}}
+	for _, c := range o {
+		b.Rows += c.count
+	}
+	for key, c := range o {
+		count := Count{Label: key.label, Status: key.status, Count: c.count, Share: float64(c.count) / float64(b.Rows)}
+		for _, s := range c.typical {
+			count.Typical = append(count.Typical, s.text)
+		}
+		b.Labels = append(b.Labels, count)
+	}
+	statuses := pipeline.Statuses()
+	slices.SortFunc(b.Labels, func(x, y Count) int {
+		return cmp.Or(slices.Index(statuses, x.Status)-slices.Index(statuses, y.Status), y.Count-x.Count, cmp.Compare(x.Label, y.Label))
+	})
+	return b
+}
