@@ -1,6 +1,10 @@
 package knn
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+	"unsafe"
+)
 
 // These are the definitions of the dense kernels. Vectors are a multiple of 4 long.
 
@@ -48,21 +52,12 @@ func quantizeGeneric(point []float64, centre []float32, levels, finest float64, 
 // nextGeneric finds the first block, from the given one on, in which a bound is
 // within the limit, and marks such rows. At the end of the leaf no row is marked.
 func (s *blockScan) nextGeneric(from int) (block int, rows uint64) {
-	chunks := chunksOf(2 * len(s.query))
+	const chunkPairs = chunkWidth / 2
 	for block = from; block < len(s.scales)/blockRows; block++ {
 		var sums [blockRows]float32
-		for chunk := range chunks {
-			dots := [blockRows]int16(s.offsets[(block*chunks+chunk)*blockRows:])
-			for pair := chunk * chunkWidth / 2; pair < min((chunk+1)*chunkWidth/2, len(s.query)); pair++ {
-				a, b := int16(uint8(s.query[pair])), int16(uint8(s.query[pair]>>8))
-				codes := (*[2 * blockRows]int8)(s.codes[(block*len(s.query)+pair)*2*blockRows:])
-				for lane := range blockRows {
-					dots[lane] += a*int16(codes[2*lane]) + b*int16(codes[2*lane+1])
-				}
-			}
-			for row := range sums {
-				sums[row] += s.step * float32(dots[laneOf(row)])
-			}
+		for pair := 0; pair < len(s.query); pair += chunkPairs {
+			chunk := s.query[pair:min(pair+chunkPairs, len(s.query))]
+			addDots(&sums, s.step, chunk, s.codes[(block*len(s.query)+pair)*2*blockRows:])
 		}
 		for row, sum := range sums {
 			slot := block*blockRows + row
@@ -75,4 +70,31 @@ func (s *blockScan) nextGeneric(from int) (block int, rows uint64) {
 		}
 	}
 	return block, rows
+}
+
+// addDots adds step times a chunk's dot product to each row's sum. One uint64
+// multiplication serves four lanes. Lanes carry into each other on the way, but
+// each final sum fits 16 bits, so the carries cancel.
+func addDots(sums *[blockRows]float32, step float32, query []uint32, codes []int8) {
+	const ones, lowBytes, signs = 0x0001000100010001, 0x00ff00ff00ff00ff, 0x8080808080808080
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(&codes[0])), len(codes))
+	var dots [blockRows / 4]uint64
+	start := uint64(1 << 15) // makes each sum positive
+	for i, pair := range query {
+		a, b := uint64(uint8(pair))-codeShift, uint64(uint8(pair>>8))-codeShift
+		start -= codeShift * (a + b) // undoes the flip of the signs
+		words := (*[2 * blockRows]byte)(bytes[i*2*blockRows:])
+		for j := range dots {
+			word := binary.LittleEndian.Uint64(words[8*j:8*j+8]) ^ signs
+			dots[j] += a*(word&lowBytes) + b*(word>>8&lowBytes)
+		}
+	}
+	for j, four := range dots {
+		four += start * ones
+		row := j&^3*4 + j&3*2 // its lanes hold this row, and those 8, 1 and 9 later
+		for _, later := range [...]int{0, 8, 1, 9} {
+			sums[(row+later)&(blockRows-1)] += step * float32(int(uint16(four))-1<<15)
+			four >>= 16
+		}
+	}
 }
