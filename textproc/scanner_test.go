@@ -1,6 +1,7 @@
 package textproc
 
 import (
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -94,6 +95,24 @@ func TestStemEnglishSkipsOnlyWhatWouldStay(t *testing.T) {
 	for _, word := range slices.Compact(words) {
 		if got, want := stemEnglish(word), english.Stem(word, false); got != want {
 			t.Errorf("%q gives %q, want %q", word, got, want)
+		}
+	}
+}
+
+// Stemmers index from the end of a word, so short and odd words are what could break them.
+func TestStemmersTakeAnyWord(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	alphabets := []string{"aeiouynstrlmdgcqkhz", "aeiousnrtléèëïüöőűáãõçåøąęłśżčćšıăâ\u0301", "аеиоуыяюйьвнмлстё", "الوبهةيیکەێنتم\u064e", "कनरािीेों्ँ़अ"}
+	for _, l := range languages {
+		stem := l.stemmer()
+		for i := range 3000 {
+			letters, word := []rune(alphabets[i%len(alphabets)]), make([]rune, 1+random.IntN(7))
+			for j := range word {
+				word[j] = letters[random.IntN(len(letters))]
+			}
+			if got := stem(string(word)); !utf8.ValidString(got) {
+				t.Errorf("%s: %q gives %q", l.name, string(word), got)
+			}
 		}
 	}
 }

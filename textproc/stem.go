@@ -1,6 +1,7 @@
 package textproc
 
 import (
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -80,11 +81,7 @@ func latinStemmer(code string) stemmer {
 	case "no":
 		return snowball(norwegian.Stem)
 	case "pl":
-		filter, err := pl.NewPolishStemmerFilter()
-		if err != nil {
-			panic(err) // it reads only a table that is compiled in
-		}
-		return filters(filter)
+		return polishStemmer()
 	case "pt":
 		return filters(pt.NewPortugueseLightStemmerFilter())
 	case "ro":
@@ -109,6 +106,14 @@ func stemEnglish(word string) string {
 	}
 	return word
 }
+
+var polishStemmer = sync.OnceValue(func() stemmer {
+	filter, err := pl.NewPolishStemmerFilter()
+	if err != nil {
+		panic(err) // it reads only a table that is compiled in
+	}
+	return filters(filter)
+})
 
 func arabicStemmer(code string) stemmer {
 	switch code {

@@ -1,7 +1,11 @@
 package textproc
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"os"
+	"path/filepath"
 	"reflect"
 	"runtime"
 	"slices"
@@ -9,6 +13,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"example.com/kith/internal/modelfile"
 )
 
 func mustCount(t rapid.TB, texts []string, a Analysis, r Recipe) *Counts {
@@ -117,6 +123,29 @@ func TestTallyRepeatsCounts(t *testing.T) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})
+}
+
+func TestVectorizerSurvivesAModelFile(t *testing.T) {
+	texts := []string{"The batteries don't last", "great 😀 phone", "", "unseen battering phones"}
+	for _, recipe := range Recipes() {
+		counts := mustCount(t, texts[:3], Analysis{StopWords: []string{"the"}}, recipe)
+		v := counts.Vectorizer(counts.Fit(Fitting{Weighting: Weighting{IDF: 1}}))
+		var file bytes.Buffer
+		var read Vectorizer
+		path := filepath.Join(t.TempDir(), "model")
+		err := errors.Join(modelfile.Write(&file, 1, v), os.WriteFile(path, file.Bytes(), 0o600), modelfile.Read(path, 1, &read), read.Open())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got, want Batch
+		v.Transform(texts, &want)
+		if read.Transform(texts, &got); !sameBatch(&got, &want) {
+			t.Errorf("%s: got %v, want %v", recipe, got, want)
+		}
+		if read.Weights = read.Weights[1:]; read.Open() == nil {
+			t.Errorf("%s: opened with a weight missing", recipe)
+		}
+	}
 }
 
 func TestThreadCountChangesNothing(t *testing.T) {
