@@ -25,7 +25,7 @@ func (r Runner) Audit(ctx context.Context, src Source, options pipeline.Options)
 
 // WriteSuspects writes a table that Update takes for relabelling, once its new_label column is filled in.
 func (r Runner) WriteSuspects(out Output, suspects []study.Suspect) error {
-	format, err := out.format(nil)
+	format, err := out.format(noInput())
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (r Runner) WriteSuspects(out Output, suspects []study.Suspect) error {
 	if !hasIDs {
 		columns = slices.Delete(columns, 1, 2)
 	}
-	return r.write(out, nil, columns, func(w *corpora.Writer) error {
+	return r.write(out, noInput(), columns, func(w *corpora.Writer) error {
 		text := corpora.StringValue
 		for _, s := range suspects {
 			neighbours, err := form.neighbours(s.Neighbours)

@@ -15,7 +15,7 @@ type Output struct {
 	TextOnly bool // CSV takes the place of a binary format
 }
 
-// format is the output's format for rows from in, which may be nil.
+// format is the output's format for rows from in.
 func (o Output) format(in *corpora.Reader) (corpora.Format, error) {
 	format, err := corpora.OutputFormat(o.Path, o.Format, in)
 	if err != nil {
@@ -29,7 +29,7 @@ func (o Output) format(in *corpora.Reader) (corpora.Format, error) {
 
 // Check reports a format that cannot be written.
 func (o Output) Check() error {
-	_, err := o.format(nil)
+	_, err := o.format(noInput())
 	return err
 }
 
@@ -59,3 +59,6 @@ func (r Runner) write(o Output, in *corpora.Reader, added []corpora.Column, fill
 	}
 	return atomicfile.Write(o.Path, 0o666, writeTo)
 }
+
+// noInput stands for the input of a table that has only added columns.
+func noInput() *corpora.Reader { return &corpora.Reader{} }
