@@ -88,7 +88,7 @@ func neighbourTable(neighbours []pipeline.Neighbour) *table {
 		}
 		cells := []cell{
 			text(row), labelCell(n.Label), text(fmt.Sprintf("%.4f", *cmp.Or(n.Similarity, n.Distance))),
-			shareCell(n.Weight), text(shown), text(list(n.Terms)),
+			text(fmt.Sprintf("%.4f", n.Weight)), text(shown), text(list(n.Terms)),
 		}
 		t.row(cells[:len(t.Columns)]...)
 	}

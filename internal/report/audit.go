@@ -17,7 +17,7 @@ func auditReport(f *study.Findings) *document {
 	for _, s := range f.Suspects {
 		shown := s.Text
 		if s.Reason == study.Conflict {
-			conflicts, shown = conflicts+1, fmt.Sprintf("[copy of %s] %s", rowList(s.Conflicts), s.Text)
+			conflicts, shown = conflicts+1, fmt.Sprintf("[conflicts with row %s] %s", rowList(s.Conflicts), s.Text)
 		}
 		t.row(text(rowName(s.Row, s.ID)), text(fmt.Sprintf("%.2f", s.Score)), labelCell(s.Label), labelCell(s.Suggested), text(shown))
 	}

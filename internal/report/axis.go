@@ -61,11 +61,16 @@ func linearAxis(name string, low, high float64, format func(float64) string) axi
 	return a
 }
 
+// tickNumber is short enough for a plot's margin.
 func tickNumber(v float64) string {
-	if v == math.Trunc(v) && math.Abs(v) < 1e7 {
-		return count(int(v))
+	suffix := ""
+	switch size := math.Abs(v); {
+	case size >= 1e6 && size < 1e10:
+		v, suffix = v/1e6, "M"
+	case size >= 1e4 && size < 1e6:
+		v, suffix = v/1e3, "k"
 	}
-	return strconv.FormatFloat(v, 'g', 10, 64)
+	return strconv.FormatFloat(v, 'g', 10, 64) + suffix
 }
 
 func tickPercent(v float64) string { return tickNumber(100*v) + "%" }
@@ -85,7 +90,7 @@ func countAxis(name string, most int) axis {
 	return linearAxis(name, 0, math.Ceil(high/step)*step, tickNumber)
 }
 
-// logAxis spans positive values, with room at both ends.
+// logAxis spans values of 1 or more, with room at both ends.
 func logAxis(name string, low, high float64, format func(float64) string) axis {
 	room := max(math.Pow(high/low, 0.04), 1.05)
 	a := axis{Name: name, low: low / room, high: high * room, log: true}
@@ -100,9 +105,10 @@ func logAxis(name string, low, high float64, format func(float64) string) axis {
 			}
 		}
 	}
-	if len(a.Ticks) < 2 {
+	if len(a.Ticks) < 3 {
 		a.Ticks = nil
-		for _, v := range slices.Compact([]float64{low, high}) {
+		step := max(roundStep(a.high-a.low), 1)
+		for v := math.Ceil(a.low/step) * step; v <= a.high; v += step {
 			a.tick(v, format(v))
 		}
 	}

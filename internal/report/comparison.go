@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/kith/pipeline/metrics"
@@ -10,27 +9,27 @@ import (
 
 func comparisonReport(c *study.Comparison) *document {
 	d := &document{Title: "Comparison", Lead: testedOn(c.Rows, c.Folds) + ", the same for every model.", Notices: c.Notices}
+	var winner study.Entry
 	var tied []string
 	for _, m := range c.Models {
-		if m.Model != c.Winner {
-			if !m.GapIsReal {
-				tied = append(tied, m.Model)
-			}
-			continue
+		if m.Model == c.Winner {
+			winner = m
+		} else if !m.GapIsReal {
+			tied = append(tied, m.Model)
 		}
-		d.figure("winner", m.Model, "")
-		d.figure(scoreName(c.ScoredBy), percent(m.Score), "95% interval "+interval(m.Interval))
-		d.figure("accuracy", percent(m.Accuracy), "")
 	}
-	if c.ScoredBy == metrics.Accuracy {
-		d.Figures = d.Figures[:len(d.Figures)-1]
+	d.figure("winner", winner.Model, "")
+	d.figure(scoreName(c.ScoredBy), percent(winner.Score), "95% interval "+interval(winner.Interval))
+	if c.ScoredBy != metrics.Accuracy {
+		d.figure("accuracy", percent(winner.Accuracy), "")
 	}
 	d.noteIf(len(tied) > 0, "Chance could explain its lead over %s.", list(tied))
 	d.noteIf(len(tied) == 0, "Its lead over each of the others is more than chance explains.")
 	d.add(scoresSection(c), sideBySide(c.Models), costSection(c), section{Title: "To train the winner", Command: c.Command})
-	for _, m := range c.Models {
-		if e := m.Evaluation; m.Model == c.Winner && e != nil {
-			d.add(winnerSections(m)...)
+	if winner.Evaluation != nil {
+		for _, s := range detailSections(winner.Evaluation) {
+			s.Title += " (" + winner.Model + ")"
+			d.add(pageOnly(s))
 		}
 	}
 	return d
@@ -63,11 +62,11 @@ func intervalPlot(c *study.Comparison) *plot {
 	for _, m := range models {
 		kinds, ends = append(kinds, m.Model), append(ends, m.Interval.Low, m.Score, m.Interval.High)
 	}
-	p := &plot{Wide: true, X: shareAxis(scoreName(c.ScoredBy)+", with its 95% interval", ends...), Y: listAxis("", kinds, len(kinds))}
+	p := &plot{Size: strip, X: shareAxis(scoreName(c.ScoredBy)+", with its 95% interval", ends...), Y: listAxis("", kinds, len(kinds))}
 	for i, m := range models {
 		y, dot := float64(i)+0.5, mark{Style: plain, Label: percent(m.Score), Tip: m.Model + ": " + interval(m.Interval)}
 		if m.Model == c.Winner {
-			dot.Style, dot.Shape = accent, 3
+			dot.Style, dot.Shape = accent, diamond
 		}
 		p.line(dot.Style, point{m.Interval.Low, y}, point{m.Interval.High, y})
 		p.mark(point{m.Score, y}, dot)
@@ -133,17 +132,4 @@ func costSection(c *study.Comparison) section {
 		}
 	}
 	return section{Title: "Speed and size", Table: t}
-}
-
-func winnerSections(m study.Entry) []section {
-	e := m.Evaluation
-	sections := []section{matrixSection(e.Report), confidenceSection(e), planeSection(titledPlane{"", e.Plane})}
-	if e.Tuning != nil {
-		sections = append(sections, curveSection(e.Tuning))
-	}
-	sections = append(sections, mistakesSection(e.Mistakes))
-	for i, s := range sections {
-		sections[i].Title, sections[i].pageOnly = fmt.Sprintf("%s (%s)", s.Title, m.Model), true
-	}
-	return sections
 }

@@ -14,7 +14,7 @@ func confidenceSection(e *pipeline.Evaluation) section {
 	}
 	return section{
 		Title: "Coverage against precision",
-		Notes: []string{"Keeping only the surer answers labels fewer rows, more of them rightly."},
+		Notes: []string{"Keeping only the surer answers labels fewer rows (coverage), but more of those rightly (precision)."},
 		Plots: []*plot{coveragePlot(e.Coverage), reliabilityPlot(e.Reliability)},
 		Table: coverageTable(e.Coverage),
 	}
@@ -40,7 +40,7 @@ func coveragePlot(curve []metrics.CoveragePoint) *plot {
 	for _, c := range curve {
 		precisions, path = append(precisions, c.Precision), append(path, point{c.Coverage, c.Precision})
 	}
-	p := &plot{Title: "How many answers are right, surest first", X: shareAxis("coverage", 0, 1), Y: shareAxis("precision", precisions...)}
+	p := &plot{Title: "The surest answers first", X: shareAxis("coverage", 0, 1), Y: shareAxis("precision", precisions...)}
 	p.line(plain, path...)
 	for i, c := range curve {
 		p.mark(path[i], mark{Style: plain + " small", Tip: fmt.Sprintf("confidence %.3f or more: %s of the rows, %s right", c.Confidence, percent(c.Coverage), percent(c.Precision))})
@@ -50,9 +50,9 @@ func coveragePlot(curve []metrics.CoveragePoint) *plot {
 
 func reliabilityPlot(bins []metrics.Bin) *plot {
 	p := &plot{
-		Title: "Reliability: on the diagonal, confidence is accuracy",
+		Title: "Reliability: the diagonal is ideal",
 		X:     shareAxis("confidence", 0, 1), Y: shareAxis("accuracy", 0, 1),
-		Legend: []key{{"accuracy", plain, 0}, {"share of the answers", faint, 1}},
+		Legend: []key{{"accuracy", plain, disc}, {"share of the answers", faint, square}},
 	}
 	answers := 0
 	for _, b := range bins {

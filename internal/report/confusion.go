@@ -111,7 +111,8 @@ func matrixNames(classes []metrics.Class) (heads, sides []string) {
 	sides = slices.Clone(heads)
 	if across > room {
 		for i := range classes {
-			heads[i], sides[i] = strconv.Itoa(i+1), fmt.Sprintf("%0*d %s", len(strconv.Itoa(len(classes))), i+1, sides[i])
+			heads[i] = fmt.Sprintf("%0*d", len(strconv.Itoa(len(classes))), i+1)
+			sides[i] = heads[i] + " " + sides[i]
 		}
 	}
 	return heads, sides

@@ -19,15 +19,24 @@ func evaluationReport(e *pipeline.Evaluation) *document {
 	d.figure("accuracy", percent(e.Accuracy), fmt.Sprintf("%s of %s", count(int(e.Accuracy*float64(e.Rows)+0.5)), counted(e.Rows, "row")))
 	d.figure("answered", percent(ratio(e.Rows-e.Unpredicted, e.Rows)), abstentions(e.Statuses))
 	if len(e.Coverage) > 0 {
-		d.figure("calibration error", fmt.Sprintf("%.3f", e.CalibrationError), "between confidence and accuracy")
+		d.figure("calibration error", fmt.Sprintf("%.3f", e.CalibrationError), "confidence against accuracy")
 	}
 	d.caveats(e)
-	d.add(classSection(e.Report), matrixSection(e.Report), confusionsSection(e.Report), confidenceSection(e), planeSection(titledPlane{"", e.Plane}))
-	if e.Tuning != nil {
-		d.add(pageOnly(curveSection(e.Tuning)))
-	}
-	d.add(mistakesSection(e.Mistakes))
+	d.add(classSection(e.Report))
+	d.add(detailSections(e)...)
 	return d
+}
+
+// detailSections go behind the scores.
+func detailSections(e *pipeline.Evaluation) []section {
+	plane, curve := planeSection(titledPlane{"", e.Plane}), section{}
+	if e.Tuning != nil {
+		curve = pageOnly(curveSection(e.Tuning))
+	}
+	if e.Folds > 0 {
+		plane.Title, curve.Title = plane.Title+", in the first fold", curve.Title+", in the first fold"
+	}
+	return []section{matrixSection(e.Report), confusionsSection(e.Report), confidenceSection(e), plane, curve, mistakesSection(e.Mistakes)}
 }
 
 func testedOn(rows, folds int) string {
@@ -90,7 +99,7 @@ func spreadPlot(classes []metrics.Class) *plot {
 	for _, c := range classes {
 		counts[min(int(c.F1*bins), bins-1)]++
 	}
-	p := &plot{Wide: true, X: shareAxis("F1", 0, 1), Y: countAxis("classes", slices.Max(counts))}
+	p := &plot{Size: strip, X: shareAxis("F1", 0, 1), Y: countAxis("classes", slices.Max(counts))}
 	for i, n := range counts {
 		low, high := ratio(i, bins), ratio(i+1, bins)
 		p.box(point{low + 0.002, 0}, point{high - 0.002, float64(n)}, plain, fmt.Sprintf("F1 from %s to %s: %s", tickPercent(low), tickPercent(high), counted(n, "class")))
@@ -99,7 +108,7 @@ func spreadPlot(classes []metrics.Class) *plot {
 }
 
 func mistakesSection(mistakes []pipeline.Mistake) section {
-	s := section{Title: "The most confident mistakes", Notes: []string{"Where the nearest rows all disagree with a label, the label itself may be wrong."}}
+	s := section{Title: "The most confident mistakes", Notes: []string{"Where the evidence is all against a label, the label itself may be wrong."}}
 	for _, m := range mistakes {
 		e := exhibit{Text: m.Text, Facts: []figure{
 			{Name: "row", Value: rowName(m.Row, m.ID)},

@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -16,9 +18,18 @@ const (
 	faint  style = "faint"
 )
 
-// The page defines this many colours and shapes. The counts share no factor, so
-// that classes stay apart after the colours have come round.
-const colours, shapes = 7, 4
+// The shapes that the page defines.
+const (
+	disc = iota
+	square
+	_ // a triangle
+	diamond
+	shapes
+)
+
+// The counts of colours and shapes share no factor, so that classes stay apart
+// after the colours have come round.
+const colours = 7
 
 func colour(i int) style { return style("c" + strconv.Itoa(i%colours)) }
 
@@ -27,12 +38,19 @@ func colour(i int) style { return style("c" + strconv.Itoa(i%colours)) }
 type plot struct {
 	Title  string
 	X, Y   axis
-	Wide   bool // takes a whole row of the page
+	Size   size
 	Boxes  []box
 	Lines  []line
 	Marks  []mark
 	Legend []key
 }
+
+type size string
+
+const (
+	strip   size = "strip"   // low, and across the page
+	crowded size = "crowded" // scrolls on a narrow page, since its labels need the room
+)
 
 type box struct {
 	X, Y, Width, Height place // Y is the top
@@ -50,6 +68,7 @@ type mark struct {
 	Style      style
 	Shape      int
 	Label, Tip string
+	Shift      int // from the mark down to its label's baseline, in pixels
 }
 
 // key names a style in a legend.
@@ -58,6 +77,8 @@ type key struct {
 	Style style
 	Shape int
 }
+
+const labelAbove = -11
 
 type point struct{ x, y float64 }
 
@@ -75,17 +96,33 @@ func (p *plot) line(s style, through ...point) {
 }
 
 func (p *plot) mark(at point, m mark) {
-	m.X, m.Y = p.X.place(at.x), p.Y.place(at.y)
+	m.X, m.Y, m.Shift = p.X.place(at.x), p.Y.place(at.y), labelAbove
 	p.Marks = append(p.Marks, m)
 }
 
-// Anchor keeps a label near an edge inside the plot.
-func (m mark) Anchor() string {
-	switch {
-	case m.X < 10:
-		return "start"
-	case m.X > 90:
-		return "end"
+// partLabels moves each label off the other labels and marks.
+func (p *plot) partLabels() {
+	const lineHeight, pixelsPerPercent, letterWidth = 14, 4, 1.1 // as in a crowded plot
+	type spot struct{ x, y, width float64 }                      // y is in pixels
+	var taken []spot
+	for _, m := range p.Marks {
+		taken = append(taken, spot{float64(m.X), float64(m.Y.Down())*pixelsPerPercent + 5, 1})
 	}
-	return "middle"
+	for i := range p.Marks {
+		m := &p.Marks[i]
+		for try := range 2 * len(p.Marks) {
+			// Above, below, and then further off.
+			m.Shift = labelAbove - try/2*lineHeight
+			if try%2 == 1 {
+				m.Shift = 8 - m.Shift
+			}
+			at := spot{float64(m.X), float64(m.Y.Down())*pixelsPerPercent + float64(m.Shift), letterWidth * float64(len(m.Label))}
+			if !slices.ContainsFunc(taken, func(s spot) bool {
+				return math.Abs(s.x-at.x) < (s.width+at.width)/2 && math.Abs(s.y-at.y) < lineHeight-1
+			}) {
+				taken = append(taken, at)
+				break
+			}
+		}
+	}
 }

@@ -83,16 +83,18 @@ func tradePlot(all []*study.Receipt) *plot {
 		sizes, scores = append(sizes, float64(max(r.BytesAfter, 1))), append(scores, r.F1After)
 	}
 	p := &plot{
-		Wide: true, Y: shareAxis("macro-F1", scores...),
-		X: logAxis("model size", slices.Min(sizes), slices.Max(sizes), func(v float64) string { return fileSize(int64(v)) }),
+		Size: crowded,
+		Y:    shareAxis("macro-F1", scores...),
+		X:    logAxis("model size", slices.Min(sizes), slices.Max(sizes), func(v float64) string { return fileSize(int64(v)) }),
 	}
 	p.line(muted, point{p.X.low, scores[0]}, point{p.X.high, scores[0]})
 	for i, r := range all {
 		m := mark{Style: plain, Label: r.Method, Tip: fmt.Sprintf("%s: %s, %s, macro-F1 %s", r.Method, counted(r.RowsAfter, "row"), fileSize(r.BytesAfter), percent(r.F1After))}
 		if i == 0 {
-			m.Style, m.Shape = accent, 3
+			m.Style, m.Shape = accent, diamond
 		}
 		p.mark(point{sizes[i], scores[i]}, m)
 	}
+	p.partLabels()
 	return p
 }

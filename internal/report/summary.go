@@ -11,24 +11,21 @@ import (
 
 func summaryReport(s *study.Summary) *document {
 	d := &document{Title: "Summary", Lead: "Classified " + counted(s.Rows, "row") + "."}
+	b := bandsOf(s.Breakdown)
 	all := newTable(column{"label", names}, column{"rows", numbers}, column{"share", bars}).folded(rowsShown)
 	for _, c := range s.Labels {
-		row := []cell{text(outcome(c)), countCell(c.Count), shareCell(c.Share)}
-		if c.Status != pipeline.OK {
+		row := []cell{text(outcome(c)), countCell(c.Count), {Text: percent(c.Share), Share: c.Share, Style: b.keys[b.of(c)].Style}}
+		if c.Status == pipeline.OK || len(b.labels) == 0 {
+			all.row(row...)
+		} else {
 			all.Footer = append(all.Footer, row)
-			continue
 		}
-		all.row(row...)
-	}
-	if len(all.rows) == 0 {
-		all.rows, all.Footer = all.Footer, nil
 	}
 	d.add(section{Title: "In all", Table: all})
 	if len(s.Groups) > 0 {
-		d.add(groupSection(s))
+		d.add(groupSection(s, b))
 	}
-	d.add(typicalSection("Typical texts", []study.Group{{Breakdown: s.Breakdown}}, ""))
-	d.add(typicalSection("A typical text by "+cmp.Or(s.Period, s.By), s.Groups, cmp.Or(s.Period, s.By)))
+	d.add(typicalSection(s.Labels), groupTypicalSection(s))
 	return d
 }
 
@@ -60,54 +57,70 @@ func bandsOf(whole study.Breakdown) bands {
 		case c.Status != pipeline.OK:
 			abstentions = true
 		case len(b.labels) < colours:
-			b.keys, b.labels = append(b.keys, key{label(c.Label), colour(len(b.labels)), 1}), append(b.labels, c.Label)
+			b.keys, b.labels = append(b.keys, key{label(c.Label), colour(len(b.labels)), square}), append(b.labels, c.Label)
 		default:
 			others = true
 		}
 	}
 	if others {
-		b.keys = append(b.keys, key{"(others)", muted, 1})
+		b.keys = append(b.keys, key{"(others)", muted, square})
 	}
 	if abstentions {
-		b.keys = append(b.keys, key{"(no answer)", faint, 1})
+		b.keys = append(b.keys, key{"(no answer)", faint, square})
 	}
 	return b
+}
+
+func (b bands) of(c study.Count) int {
+	if c.Status != pipeline.OK {
+		return len(b.keys) - 1
+	}
+	if band := slices.Index(b.labels, c.Label); band >= 0 {
+		return band
+	}
+	return len(b.labels)
+}
+
+func countAndShare(n int, share float64) string {
+	return fmt.Sprintf("%s (%s)", count(n), percent(share))
 }
 
 // divide gives a cell for each band.
 func (b bands) divide(g study.Group) []cell {
 	counts := make([]int, len(b.keys))
 	for _, c := range g.Labels {
-		band := slices.Index(b.labels, c.Label)
-		if c.Status != pipeline.OK {
-			band = len(b.keys) - 1
-		} else if band < 0 {
-			band = len(b.labels)
-		}
-		counts[band] += c.Count
+		counts[b.of(c)] += c.Count
 	}
 	cells := make([]cell, len(counts))
 	for band, n := range counts {
 		share := ratio(n, g.Rows)
 		cells[band] = cell{
-			Text: fmt.Sprintf("%s (%s)", count(n), percent(share)), Share: share, Style: b.keys[band].Style,
+			Text: countAndShare(n, share), Share: share, Style: b.keys[band].Style,
 			Tip: fmt.Sprintf("%s, %s: %s, %s", groupName(g), b.keys[band].Name, counted(n, "row"), percent(share)),
 		}
 	}
 	return cells
 }
 
-func groupSection(s *study.Summary) section {
-	const groupsShown = 50
-	b := bandsOf(s.Breakdown)
+func groupSection(s *study.Summary, b bands) section {
+	const groupsShown, mostColumns = 50, 7
 	t := newTable(column{cmp.Or(s.Period, s.By), names}, column{"rows", numbers}, column{Kind: stacks}).folded(groupsShown)
 	t.Legend = b.keys
-	for _, k := range b.keys {
-		t.Columns = append(t.Columns, column{cutMiddle(k.Name, 16), numbers})
+	listed := len(b.keys) > mostColumns
+	if listed {
+		t.Columns = append(t.Columns, column{"commonest labels", prose})
+	} else {
+		for _, k := range b.keys {
+			t.Columns = append(t.Columns, column{cutMiddle(k.Name, 16), numbers})
+		}
 	}
 	for _, g := range s.Groups {
 		cells := b.divide(g)
-		t.row(append([]cell{text(groupName(g)), countCell(g.Rows), {Parts: cells}}, cells...)...)
+		row := []cell{text(groupName(g)), countCell(g.Rows), {Parts: cells}}
+		if listed {
+			cells = []cell{text(commonestLabels(g))}
+		}
+		t.row(append(row, cells...)...)
 	}
 	if s.Period == "" {
 		return section{Title: "By " + s.By, Table: t}
@@ -115,16 +128,40 @@ func groupSection(s *study.Summary) section {
 	return section{Title: fmt.Sprintf("By %s of %s", s.Period, s.By), Table: t, Plots: timePlots(s, b)}
 }
 
+// leading is a group's few commonest labels, and its abstentions.
+func leading(g study.Group) []study.Count {
+	const shown = 3
+	var counts []study.Count
+	for i, c := range g.Labels {
+		if i < shown || c.Status != pipeline.OK {
+			counts = append(counts, c)
+		}
+	}
+	return counts
+}
+
+func commonestLabels(g study.Group) string {
+	var parts []string
+	for _, c := range leading(g) {
+		parts = append(parts, outcome(c)+" "+countAndShare(c.Count, c.Share))
+	}
+	return list(parts)
+}
+
 func timePlots(s *study.Summary, b bands) []*plot {
-	const named, inset = 4, 0.08
+	const named, mostParted = 3, 60
+	inset := 0.0
+	if len(s.Groups) <= mostParted {
+		inset = 0.08
+	}
 	var periods []string
 	most := 0
 	for _, g := range s.Groups {
 		periods, most = append(periods, groupName(g)), max(most, g.Rows)
 	}
 	x := listAxis(s.Period+"s with rows", periods, named)
-	shares := &plot{Title: "Shares", X: x, Y: shareAxis("share", 0, 1)}
-	counts := &plot{Title: "Counts", X: x, Y: countAxis("rows", most)}
+	shares := &plot{X: x, Y: shareAxis("share of the rows", 0, 1)}
+	counts := &plot{X: x, Y: countAxis("rows", most)}
 	for i, g := range s.Groups {
 		left, right, below, rows := float64(i)+inset, float64(i+1)-inset, 0.0, float64(g.Rows)
 		for _, c := range b.divide(g) {
@@ -138,27 +175,29 @@ func timePlots(s *study.Summary, b bands) []*plot {
 	return []*plot{shares, counts}
 }
 
-// typicalSection gives all the typical texts of the whole, or one for each label of each group.
-func typicalSection(title string, groups []study.Group, by string) section {
+func typicalSection(counts []study.Count) section {
+	t := newTable(column{"label", names}, column{"text", prose}).folded(rowsShown)
+	for _, c := range counts {
+		name := outcome(c)
+		for _, typical := range c.Typical {
+			t.row(text(name), text(typical))
+			name = ""
+		}
+	}
+	return section{Title: "Typical texts", Table: t}
+}
+
+func groupTypicalSection(s *study.Summary) section {
+	by := cmp.Or(s.Period, s.By)
 	t := newTable(column{by, names}, column{"label", names}, column{"text", prose}).folded(rowsShown)
-	for _, g := range groups {
-		group := text(groupName(g))
-		for _, c := range g.Labels {
-			name := text(outcome(c))
-			for _, typical := range c.Typical {
-				if by == "" {
-					t.row(name, text(typical))
-					name = cell{}
-					continue
-				}
-				t.row(group, name, text(typical))
-				group = cell{}
-				break
+	for _, g := range s.Groups {
+		name := groupName(g)
+		for _, c := range leading(g) {
+			if len(c.Typical) > 0 {
+				t.row(text(name), text(outcome(c)), text(c.Typical[0]))
+				name = ""
 			}
 		}
 	}
-	if by == "" {
-		t.Columns = t.Columns[1:]
-	}
-	return section{Title: title, Table: t}
+	return section{Title: "Typical texts by " + by, Table: t}
 }

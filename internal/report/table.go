@@ -28,6 +28,8 @@ const (
 	stacks  columnKind = "stack"  // on pages only
 )
 
+func (k columnKind) isWords() bool { return k == names || k == prose }
+
 type column struct {
 	Head string
 	Kind columnKind
@@ -41,6 +43,9 @@ type cell struct {
 	Strong bool
 	Parts  []cell // of a stack
 }
+
+// IsLong lets a page break a name anywhere.
+func (c cell) IsLong() bool { return len(c.Text) > 18 }
 
 func newTable(columns ...column) *table { return &table{Columns: columns} }
 

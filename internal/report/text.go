@@ -1,10 +1,8 @@
 package report
 
 import (
-	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -82,7 +80,7 @@ func (s *screen) document(d *document) {
 
 func (s *screen) section(section section) {
 	s.line("")
-	s.line(s.bold(clean(section.Title)))
+	s.line(s.bold(cut(clean(section.Title), s.width)))
 	s.paragraphs(section.Notes...)
 	if section.Command != "" {
 		s.line(gutter + cleanCommand(section.Command))
@@ -106,80 +104,4 @@ func (s *screen) paragraphs(texts ...string) {
 		}
 		s.line(line)
 	}
-}
-
-func (s *screen) table(t *table) {
-	var heads []cell
-	for _, c := range t.Columns {
-		heads = append(heads, text(c.Head))
-	}
-	widths := s.fit(t.Columns, slices.Concat([][]cell{heads}, t.Shown(), t.Footer))
-	if t.HasHeads() {
-		s.rows(t.Columns, widths, heads)
-	}
-	s.rows(t.Columns, widths, t.Shown()...)
-	if t.Hidden() > 0 {
-		s.line(fmt.Sprintf("%s… and %s more", gutter, count(t.Hidden())))
-	}
-	if len(t.Footer) > 0 {
-		s.line("")
-		s.rows(t.Columns, widths, t.Footer...)
-	}
-}
-
-// fit narrows the widest columns of words until the table fits. Numbers are never cut.
-func (s *screen) fit(columns []column, rows [][]cell) []int {
-	const narrowest = 14
-	widths, total := make([]int, len(columns)), 0
-	for i, c := range columns {
-		if c.Kind == stacks {
-			continue
-		}
-		for _, row := range rows {
-			widths[i] = max(widths[i], uniseg.StringWidth(clean(row[i].Text)))
-		}
-		widths[i] = min(widths[i], max(s.width, fileWidth))
-		total += len(gutter) + widths[i]
-	}
-	for ; total > s.width; total-- {
-		widest, width := -1, narrowest
-		for i, c := range columns {
-			if (c.Kind == names || c.Kind == prose) && widths[i] > width {
-				widest, width = i, widths[i]
-			}
-		}
-		if widest < 0 {
-			break
-		}
-		widths[widest]--
-	}
-	return widths
-}
-
-func (s *screen) rows(columns []column, widths []int, rows ...[]cell) {
-	for _, row := range rows {
-		line := ""
-		for i, c := range row {
-			if widths[i] > 0 {
-				line += gutter + s.cell(c, columns[i].Kind, widths[i])
-			}
-		}
-		s.line(line)
-	}
-}
-
-func (s *screen) cell(c cell, kind columnKind, width int) string {
-	shorten := cut
-	if kind == names {
-		shorten = cutMiddle
-	}
-	shown := shorten(clean(c.Text), width)
-	padding := strings.Repeat(" ", max(width-uniseg.StringWidth(shown), 0))
-	if c.Strong {
-		shown = s.bold(shown)
-	}
-	if kind == names || kind == prose {
-		return shown + padding
-	}
-	return padding + shown
 }

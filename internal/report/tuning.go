@@ -44,7 +44,11 @@ func curveSection(t *pipeline.Tuning) section {
 	if t.SkippedKs > 0 {
 		note = fmt.Sprintf("The %s search went down from k = %d, stopped at k = %d and skipped %s.", t.Search, first.K, last.K, counted(t.SkippedKs, "smaller value"))
 	}
-	return section{Title: "The curve over k", Notes: []string{note}, Plots: []*plot{curvePlot(t)}, Table: curveTable(t)}
+	s := section{Title: "The curve over k", Notes: []string{note}, Plots: []*plot{curvePlot(t)}, Table: curveTable(t)}
+	if t.Best.Model == pipeline.Blend {
+		s.Notes = append(s.Notes, "These are the scores of the blend's neighbours alone.")
+	}
+	return s
 }
 
 // peak is the curve's best point. For a blend it is that of the neighbours alone.
@@ -53,12 +57,13 @@ func peak(t *pipeline.Tuning) pipeline.Trial {
 }
 
 func curveTable(t *pipeline.Tuning) *table {
-	const track = 30
+	// Scores within a point of each other do not fill the track.
+	const track, leastSpan = 30, 0.01
 	curve := newTable(column{"k", numbers}, column{scoreName(t.ScoredBy), numbers}, column{Kind: prose})
 	curve.TerminalOnly = true
 	worst, best := slices.MinFunc(t.Trials, byScore), peak(t)
 	for i, trial := range t.Trials {
-		drawn := strings.Repeat("·", int(track*ratio(trial.Score-worst.Score, best.Score-worst.Score))) + "•"
+		drawn := strings.Repeat("·", int(track*(1-(best.Score-trial.Score)/max(best.Score-worst.Score, leastSpan)))) + "•"
 		if trial.K == best.K {
 			drawn += " best"
 		} else if i == len(t.Trials)-1 && t.SkippedKs > 0 {
@@ -73,19 +78,19 @@ func curvePlot(t *pipeline.Tuning) *plot {
 	best, stop := peak(t), t.Trials[len(t.Trials)-1].K
 	least := slices.Min(append([]int{stop}, t.Ks...))
 	p := &plot{
-		Wide: true,
+		Size: strip,
 		X:    logAxis("k, the neighbours that vote", float64(least), float64(t.Trials[0].K), tickNumber),
 		Y:    shareAxis(scoreName(t.ScoredBy), slices.MinFunc(t.Trials, byScore).Score, best.Score),
 	}
 	if t.SkippedKs > 0 {
 		p.box(point{p.X.low, p.Y.low}, point{float64(stop), p.Y.high}, "muted region", "skipped")
-		p.Legend = []key{{"tried", plain, 0}, {counted(t.SkippedKs, "value") + " skipped", faint, 1}}
+		p.Legend = []key{{"tried", plain, disc}, {counted(t.SkippedKs, "value") + " skipped", faint, square}}
 	}
 	var curve []point
 	for _, trial := range t.Trials {
 		at, m := point{float64(trial.K), trial.Score}, mark{Style: plain, Tip: fmt.Sprintf("k = %d: %s", trial.K, finePercent(trial.Score))}
 		if trial.K == best.K {
-			m.Style, m.Shape, m.Label = accent, 3, m.Tip
+			m.Style, m.Shape, m.Label = accent, diamond, fmt.Sprintf("k = %d", trial.K)
 		}
 		p.mark(at, m)
 		curve = append(curve, at)
