@@ -38,7 +38,7 @@ func openDelimited(in *opened, w *window, head string, given Format) (source, er
 		head = strings.TrimPrefix(strings.TrimPrefix(head[len(first):], "\r"), "\n")
 	}
 	isTable := named == CSV || named == TSV
-	best := bestSplit(head, seps, isTable, in.options.Header)
+	best := bestSplit(head, seps, isTable, in.options)
 	if best.sep == 0 && !isTable && !best.header {
 		in.format = Lines
 		return openLines(in, w)
@@ -84,13 +84,13 @@ type trial struct {
 
 // bestSplit picks the separator that gives the most regular table, or none.
 // Ties go to the earlier in seps, as commas are also found in texts and numbers.
-func bestSplit(head, seps string, isTable bool, header *bool) trial {
+func bestSplit(head, seps string, isTable bool, o *ReadOptions) trial {
 	var best trial
 	for _, sep := range []byte(seps) {
 		if strings.IndexByte(head, sep) < 0 {
 			continue
 		}
-		if t := trySplit(head, sep, isTable, header); t.fit > best.fit {
+		if t := trySplit(head, sep, isTable, o); t.fit > best.fit {
 			best = t
 		}
 		if best.fit >= 2 {
@@ -100,14 +100,14 @@ func bestSplit(head, seps string, isTable bool, header *bool) trial {
 	if best.fit > 0 && best.header {
 		return best
 	}
-	single := trySplit(head, 0, isTable, header)
-	if best.fit == 0 || single.header && header == nil && len(seps) > 1 && best.fit < 1 {
+	single := trySplit(head, 0, isTable, o)
+	if best.fit == 0 || single.header && o.Header == nil && len(seps) > 1 && best.fit < 1 {
 		return single
 	}
 	return best
 }
 
-func trySplit(head string, sep byte, isTable bool, header *bool) trial {
+func trySplit(head string, sep byte, isTable bool, o *ReadOptions) trial {
 	t := trial{dialect: dialect{sep: sep}}
 	if sep == '\t' || sep == 0 {
 		t.bare, t.dialect.width = true, strings.Count(firstLineWith(head, '\t'), "\t")+1
@@ -124,13 +124,13 @@ func trySplit(head string, sep byte, isTable bool, header *bool) trial {
 		return t
 	}
 	if sep == 0 {
-		t.layout = singleColumnLayout(t.rows, isTable, header)
+		t.layout = singleColumnLayout(t.rows, isTable, o)
 		return t
 	}
 	if countFunc(t.rows, func(r row) bool { return len(r.cells) > 1 }) < len(t.rows)/4 {
 		return t
 	}
-	t.layout = findLayout(t.rows, header)
+	t.layout = findLayout(t.rows, o)
 	t.fit = t.rate(isTable, strays)
 	return t
 }

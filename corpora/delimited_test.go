@@ -28,6 +28,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"code fence":      {"a.csv", "```csv\n" + body + "```\n", want, ""},
 		"title":           {"a.csv", "Reviews\n\n" + body, want, `1 row above the table skipped, starting with "Reviews"`},
 		"title only":      {"a.csv", "Survey,\n,\n1,good\n0,bad\n", "column1¦column2 / 1¦good / 0¦bad", "1 row above"},
+		"comments":        {"a.csv", "# From: shop\n# On: Monday\n1,good\n0,bad\n", "column1¦column2 / 1¦good / 0¦bad", "2 rows above"},
 		"padded title":    {"a.csv", "Our survey,\n" + body, want, "1 row above"},
 		"export details":  {"a.csv", "Exported,2025-01-01\nSource,shop\n\n" + body, want, "2 rows above"},
 		"empty rows":      {"a.csv", "\nlabel,text\npos,\"good, really\"\n  \nneg,bad\n,\n", want, "3 empty rows skipped"},
@@ -56,6 +57,9 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestHeaderCanBeGiven(t *testing.T) {
+	checkReadings(t, ReadOptions{Names: []string{"what_they_said"}}, map[string]reading{
+		"expected": {"a.csv", "What they said\nfine\n", "What they said / fine", ""},
+	})
 	checkReadings(t, ReadOptions{Header: new(true)}, map[string]reading{"yes": {"a.csv", "1,2\n3,4\n", "1¦2 / 3¦4", ""}})
 	checkReadings(t, ReadOptions{Header: new(false)}, map[string]reading{"no": {"a.csv", "id,text\n3,x\n", "column1¦column2 / id¦text / 3¦x", ""}})
 }

@@ -51,11 +51,18 @@ func (l layout) width(rows []row) int {
 
 // findLayout looks for the row that is least like the rows below it. Rows above
 // it count as titles only if they are narrower or an empty row sets them off.
-func findLayout(rows []row, header *bool) layout {
+func findLayout(rows []row, o *ReadOptions) layout {
+	header := o.Header
 	if header != nil && !*header {
 		return layout{}
 	}
+	if at := findNames(rows, o.Names); at >= 0 {
+		return layout{skip: at, header: true}
+	}
 	best, bestScore := 0, headerScore(rows[0], rows[1:])
+	if len(rows) > 2 && len(rows[0].cells) == 1 && len(rows[2].cells) > 1 && !isFamiliarName(rows[0].cells[0]) {
+		bestScore = 0
+	}
 	widest := rows[0].filled()
 	for i := 1; i < min(len(rows), mostTitleRows); i++ {
 		if rows[i].afterGap && bestScore < 4 || rows[i].filled() > widest {
@@ -65,10 +72,37 @@ func findLayout(rows []row, header *bool) layout {
 		}
 		widest = max(widest, rows[i].filled())
 	}
-	if titles := titlesAboveGap(rows); best < titles && bestScore < 4 {
+	if titles := max(titlesAboveGap(rows), commentRows(rows)); best < titles && bestScore < 4 {
 		return layout{skip: titles, header: header != nil || headerScore(rows[titles], rows[titles+1:]) > 0}
 	}
 	return layout{skip: best, header: bestScore > 0 || header != nil}
+}
+
+// findNames returns the first leading row that has an expected name and is no
+// narrower than the next, as a title would be; or -1. Rows above it must be titles.
+func findNames(rows []row, names []string) int {
+	isExpected := func(cell string) bool {
+		return len(cell) < 200 && !isBlank(cell) && !isNumeric(cell) &&
+			slices.ContainsFunc(names[:min(len(names), 64)], func(name string) bool { return NameKey(name) == NameKey(cell) })
+	}
+	widest := 0
+	for i, r := range rows[:min(len(rows), mostTitleRows)] {
+		isTitle := r.filled() == 1 && i+1 < len(rows) && rows[i+1].filled() > 2 || i+1 < len(rows) && r.filled() < rows[i+1].filled() && rows[i+1].afterGap
+		if (r.filled() > widest || r.afterGap && i < 4) && !isTitle && slices.ContainsFunc(r.cells, isExpected) {
+			return i
+		}
+		widest = max(widest, r.filled())
+	}
+	return -1
+}
+
+// commentRows counts the lines like "# Exported on Monday" above a wider table.
+func commentRows(rows []row) int {
+	n := slices.IndexFunc(rows, func(r row) bool { return r.filled() > 1 || !strings.HasPrefix(r.cells[0], "# ") })
+	if n < 0 || rows[n].filled() == 1 {
+		return 0
+	}
+	return n
 }
 
 // titlesAboveGap counts the rows above the first empty one, if all are narrower than the rows below it.
@@ -82,9 +116,12 @@ func titlesAboveGap(rows []row) int {
 }
 
 // singleColumnLayout has only the first cell's wording to go by.
-func singleColumnLayout(rows []row, isTable bool, header *bool) layout {
-	if header != nil {
-		return layout{header: *header}
+func singleColumnLayout(rows []row, isTable bool, o *ReadOptions) layout {
+	if o.Header != nil {
+		return layout{header: *o.Header}
+	}
+	if at := findNames(rows, o.Names); at == 0 || at > 0 && isTable {
+		return layout{skip: at, header: true}
 	}
 	for i, r := range rows[:min(len(rows), mostTitleRows)] {
 		if (i == 0 || isTable && r.afterGap) && isFamiliarName(r.cells[0]) {

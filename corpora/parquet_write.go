@@ -3,10 +3,11 @@ package corpora
 import (
 	"io"
 	"os"
-	"slices"
 	"strconv"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
+	"github.com/parquet-go/parquet-go/encoding"
 )
 
 // rowGroupBytes bounds the memory of writing, as a row group is held until it is whole.
@@ -28,8 +29,8 @@ type parquetWriter struct {
 
 func newParquetWriter(out io.Writer, in *Reader) *parquetWriter {
 	w := &parquetWriter{out: out, source: in.first.parquet}
-	for _, other := range in.inputs[1:] {
-		if w.source != nil && !hasSchema(other, w.source.Schema()) {
+	for i, other := range in.inputs {
+		if i > 0 && w.source != nil && !hasSchema(other, w.source.Schema()) {
 			w.source = nil
 		}
 	}
@@ -57,13 +58,34 @@ type orderedGroup struct {
 
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
+// bareField is a file's field without its encoding and compression. What a file
+// reports there may be the encoding of its levels, which cannot write its values.
+type bareField struct{ parquet.Field }
+
+func (bareField) Encoding() encoding.Encoding { return nil }
+func (bareField) Compression() compress.Codec { return nil }
+func (f bareField) Fields() []parquet.Field   { return bareFields(f.Field) }
+
+func bareFields(node parquet.Node) (fields []parquet.Field) {
+	for _, field := range node.Fields() {
+		fields = append(fields, bareField{field})
+	}
+	return fields
+}
+
 func (w *parquetWriter) begin(columns []Column) error {
 	root := orderedGroup{Group: parquet.Group{}}
-	options := []parquet.WriterOption{parquet.Compression(&parquet.Snappy)}
+	options := []parquet.WriterOption{
+		parquet.Compression(&parquet.Snappy),
+		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain), // the default, a delta encoding, is not read everywhere
+		parquet.DataPageVersion(1),
+	}
 	if w.source != nil {
-		root.fields, w.copied = slices.Clone(w.source.Schema().Fields()), len(w.source.Schema().Columns())
-		if names, ok := w.source.Lookup("huggingface"); ok {
-			options = append(options, parquet.KeyValueMetadata("huggingface", names))
+		root.fields, w.copied = bareFields(w.source.Schema()), len(w.source.Schema().Columns())
+		for _, key := range []string{"huggingface", "pandas"} { // these describe columns by name, so they stay true
+			if value, ok := w.source.Lookup(key); ok {
+				options = append(options, parquet.KeyValueMetadata(key, value))
+			}
 		}
 	}
 	w.columns = columns[w.copied:]

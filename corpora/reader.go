@@ -16,11 +16,12 @@ const batchBytes = 4 << 20
 
 // ReadOptions settle what the names and contents of the inputs do not.
 type ReadOptions struct {
-	Format    string // one of InputFormats
-	Encoding  string // a WHATWG name such as windows-1252
-	Sheet     string // of a workbook: a name, or a number from 1
-	LabelFrom string // "file": a text per line, labelled by its file; "folder": a text per file
-	Header    *bool  // whether tables start with column names; nil guesses
+	Format    string   // one of InputFormats
+	Encoding  string   // a WHATWG name such as windows-1252
+	Sheet     string   // of a workbook: a name, or a number from 1
+	LabelFrom string   // "file": a text per line, labelled by its file; "folder": a text per file
+	Names     []string // column names to expect: a leading row that has one is the header
+	Header    *bool    // whether tables start with column names; nil guesses
 
 	Stdin     io.Reader       // what the path "-" reads; os.Stdin if nil
 	StdinName string          // its name in messages; the extension counts

@@ -37,8 +37,8 @@ func (s *schema) published() []Column {
 	return nil
 }
 
-// nameKey is equal for names that differ in case, spacing or Unicode form.
-func nameKey(name string) string {
+// NameKey is equal for names that differ in case, spacing or Unicode form.
+func NameKey(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(norm.NFC.String(name)), func(r rune) bool {
 		return r == ' ' || r == '_' || r == '\u00a0'
 	})
@@ -48,7 +48,7 @@ func nameKey(name string) string {
 // place returns where a column of the current input goes: to an earlier input's
 // column of the same name, or else to a new one.
 func (s *schema) place(c Column) int32 {
-	key := nameKey(c.Name)
+	key := NameKey(c.Name)
 	found, taken := int32(-1), 0
 	for _, at := range s.byKey[key] {
 		if s.claimedBy[at] == s.input {
@@ -72,14 +72,14 @@ func (s *schema) place(c Column) int32 {
 	found = int32(len(s.columns))
 	s.columns, s.claimedBy = append(s.columns, c), append(s.claimedBy, s.input)
 	s.byKey[key] = append(s.byKey[key], found)
-	if renamed := nameKey(c.Name); renamed != key {
+	if renamed := NameKey(c.Name); renamed != key {
 		s.byKey[renamed] = append(s.byKey[renamed], found)
 	}
 	return found
 }
 
 func (s *schema) has(name string) bool {
-	return slices.ContainsFunc(s.byKey[nameKey(name)], func(at int32) bool { return s.columns[at].Name == name })
+	return slices.ContainsFunc(s.byKey[NameKey(name)], func(at int32) bool { return s.columns[at].Name == name })
 }
 
 // settle gives a type to a column that had only nulls so far.

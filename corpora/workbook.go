@@ -11,9 +11,9 @@ import (
 	"strings"
 )
 
-// workbook is the parts of an xlsx file that its sheets refer to. They are read
-// with archive/zip and encoding/xml: excelize's row iterator does not tell a
-// number from a string or a date, and its start-up would slow every command.
+// workbook is the parts of an xlsx file that its sheets refer to. excelize is not
+// used: its row iterator does not tell a number from a string or a date, and its
+// start-up would slow every command.
 type workbook struct {
 	parts    map[string]*zip.File
 	sheets   []sheet
@@ -134,56 +134,19 @@ func (b *workbook) readStrings(part *zip.File) error {
 		return err
 	}
 	defer src.Close()
-	texts := textReader{Decoder: xml.NewDecoder(src)}
+	tags := newTagScanner(part.Name, src)
 	for {
-		token, err := texts.RawToken()
-		if errors.Is(err, io.EOF) {
+		if err := tags.nextTag(); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "si" {
-			text, err := texts.textUntil("si")
+		if tags.opens && tags.name == "si" {
+			text, err := tags.content()
 			if err != nil {
 				return err
 			}
 			b.strings = append(b.strings, text)
-		}
-	}
-}
-
-// textReader collects the text of a cell or a shared string.
-type textReader struct {
-	*xml.Decoder
-	scratch []byte
-	store   batch
-}
-
-// textUntil joins the <t> and <v> elements up to an end tag, without phonetic guides.
-func (r *textReader) textUntil(end string) (string, error) {
-	r.scratch = r.scratch[:0]
-	for inText, inGuide := false, false; ; {
-		token, err := r.RawToken()
-		if errors.Is(err, io.EOF) {
-			return "", io.ErrUnexpectedEOF
-		} else if err != nil {
-			return "", err
-		}
-		switch t := token.(type) {
-		case xml.StartElement:
-			inText, inGuide = t.Name.Local == "t" || t.Name.Local == "v", inGuide || t.Name.Local == "rPh"
-		case xml.EndElement:
-			if t.Name.Local == end {
-				return unescapeXLSX(r.store.keep(r.scratch)), nil
-			}
-			inText, inGuide = false, inGuide && t.Name.Local != "rPh"
-		case xml.CharData:
-			if inText && !inGuide {
-				r.scratch = append(r.scratch, t...)
-			}
-			if len(r.scratch) > MaxRecordBytes {
-				return "", fmt.Errorf("a cell is over the limit of %d MiB", MaxRecordBytes>>20)
-			}
 		}
 	}
 }

@@ -48,6 +48,9 @@ const widestSparseTable = 2000
 // OutputFormat returns the format named by to, or else by the path's extension,
 // or else the input's. An input format that cannot be written gives CSV.
 func OutputFormat(path, to string, in *Reader) (Format, error) {
+	if in == nil {
+		in = &Reader{}
+	}
 	if to != "" {
 		return ParseFormat(to, OutputFormats())
 	}
@@ -81,6 +84,7 @@ type Writer struct {
 	sink    sink
 	json    *jsonWriter // in place of sink, as it needs no fixed columns
 	spool   *spool      // holds the rows while columns or their types are unsettled
+	record  Record      // the one being written, kept here so that it is not allocated
 	values  []Value
 	digits  []byte
 	notes   notes
@@ -94,7 +98,11 @@ type packer interface {
 
 // NewWriter starts an output for records from in. An added column whose name is
 // taken gets the prefix kith_. It may be used while another goroutine reads in.
+// With a nil Reader and empty Records, it writes the added columns alone.
 func NewWriter(out io.Writer, in *Reader, added []Column, o WriteOptions) (*Writer, error) {
+	if in == nil {
+		in = &Reader{}
+	}
 	format, err := OutputFormat(o.Path, o.Format, in)
 	if err != nil {
 		return nil, err
@@ -115,6 +123,7 @@ func NewWriter(out io.Writer, in *Reader, added []Column, o WriteOptions) (*Writ
 	switch format {
 	case JSONLines:
 		w.json, unsettled = &jsonWriter{out: w.out}, false
+		w.json.setKeys(nil, added)
 	case XLSX:
 		w.sink = newXLSXWriter(w.out, in.Sample())
 	case Parquet:
@@ -135,7 +144,7 @@ func NewWriter(out io.Writer, in *Reader, added []Column, o WriteOptions) (*Writ
 // refresh takes in new columns and moves added names out of their way.
 func (w *Writer) refresh() {
 	columns := w.in.Columns()
-	if len(columns) == len(w.columns) && w.columns != nil {
+	if len(columns) == len(w.columns) {
 		return
 	}
 	for i := range w.added {
@@ -168,32 +177,29 @@ func (w *Writer) allColumns() []Column {
 }
 
 // Write adds a record, with a value for each added column.
-func (w *Writer) Write(r Record, added []Value) error {
+func (w *Writer) Write(record Record, added []Value) error {
 	if len(added) != len(w.added) {
 		return fmt.Errorf("%d values for %d added columns", len(added), len(w.added))
 	}
 	w.refresh()
-	w.values, w.digits = w.values[:0], w.digits[:0]
+	w.record, w.values, w.digits = record, w.values[:0], w.digits[:0]
+	r := &w.record
 	if w.json != nil {
-		return w.json.row(&r, w.columns, w.spell(added))
+		return w.json.row(r, w.columns, w.spell(added))
 	}
-	if r.At != nil {
-		for col := range w.columns {
-			if c := &w.columns[col]; !c.derived {
-				w.values = append(w.values, plainValue(r.Cell(col), c.Type))
-			}
-		}
-	} else {
-		for col := range w.columns {
-			if !w.columns[col].derived {
-				w.values = append(w.values, r.value(col, w.columns[col].Type))
-			}
+	for col := range w.columns {
+		switch c := &w.columns[col]; {
+		case c.derived:
+		case r.At != nil:
+			w.values = append(w.values, plainValue(r.Cell(col), c.Type))
+		default:
+			w.values = append(w.values, r.value(col, c.Type))
 		}
 	}
 	if w.spool != nil {
-		return w.spool.add(&r, w.spell(added), len(added))
+		return w.spool.add(r, w.spell(added), len(added))
 	}
-	return w.sink.row(&r, w.spell(added))
+	return w.sink.row(r, w.spell(added))
 }
 
 // spell appends the added values to the row, with their numbers in digits.

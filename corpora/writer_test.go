@@ -64,6 +64,15 @@ func TestWritesTheSameRowsBack(t *testing.T) {
 	}
 }
 
+func TestWritesAddedColumnsAlone(t *testing.T) {
+	for _, format := range OutputFormats() {
+		r, records, err := readText("a", writeAll(t, nil, []Record{{}}, results, WriteOptions{Format: string(format)}), ReadOptions{})
+		if err != nil || show(r, records) != "predicted¦confidence / pos¦0.5" {
+			t.Errorf("%s: got %v, %v", format, records, err)
+		}
+	}
+}
+
 func TestLateKeysAreKept(t *testing.T) {
 	paths := save(t, "a.jsonl", strings.Repeat(`{"text":"a"}`+"\n", 3*batchRecords)+`{"confidence":"high","text":"b"}`)
 	got, notices := convert(t, paths, WriteOptions{Format: "csv"})

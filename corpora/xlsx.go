@@ -1,13 +1,13 @@
 package corpora
 
 import (
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 )
 
 // What a sheet can hold.
@@ -19,11 +19,12 @@ const (
 
 // sheetReader reads a sheet's rows.
 type sheetReader struct {
-	textReader
-	sheet
-	book *workbook
-	row  row
-	head []row // the first rows that are not empty, read ahead for detection
+	tagScanner
+	sheet sheet
+	done  atomic.Int64 // bytes unpacked
+	book  *workbook
+	row   row
+	head  []row // the first rows that are not empty, read ahead for detection
 }
 
 // xlsxSource reads one sheet of a workbook.
@@ -58,9 +59,9 @@ func openXLSX(in *opened, file io.ReaderAt, size int64) (source, error) {
 	}
 	var l layout
 	if width-s.left == 1 {
-		l = singleColumnLayout(rows, true, in.options.Header)
+		l = singleColumnLayout(rows, true, in.options)
 	} else {
-		l = findLayout(rows, in.options.Header)
+		l = findLayout(rows, in.options)
 	}
 	in.growing = true
 	s.table, err = newTable(in, rows, l, Null)
@@ -74,7 +75,7 @@ func (in *opened) chooseSheet(book *workbook) (*sheetReader, error) {
 		names = append(names, strconv.Quote(s.name))
 	}
 	if want := in.options.Sheet; want != "" {
-		i := slices.IndexFunc(book.sheets, func(s sheet) bool { return nameKey(s.name) == nameKey(want) })
+		i := slices.IndexFunc(book.sheets, func(s sheet) bool { return NameKey(s.name) == NameKey(want) })
 		if number, err := strconv.Atoi(want); i < 0 && err == nil && number <= len(book.sheets) {
 			i = number - 1
 		}
@@ -93,12 +94,12 @@ func (in *opened) chooseSheet(book *workbook) (*sheetReader, error) {
 		if err != nil {
 			return nil, err
 		}
-		if used += min(len(r.head), 1); best == nil || best.hidden || len(r.head) > 3*len(best.head) && len(best.head) < 30 {
+		if used += min(len(r.head), 1); best == nil || best.sheet.hidden || len(r.head) > 3*len(best.head) && len(best.head) < 30 {
 			best = r
 		}
 	}
 	if used > 1 {
-		in.notes.say("%s: read sheet %q of %s; --sheet chooses another", in.name, best.name, abridge(names))
+		in.notes.say("%s: read sheet %q of %s; --sheet chooses another", in.name, best.sheet.name, abridge(names))
 	}
 	return best, nil
 }
@@ -109,7 +110,8 @@ func (in *opened) openSheet(book *workbook, s sheet) (*sheetReader, error) {
 		return nil, err
 	}
 	in.closers = append(in.closers, src)
-	r := &sheetReader{textReader: textReader{Decoder: xml.NewDecoder(src)}, sheet: s, book: book}
+	r := &sheetReader{sheet: s, book: book}
+	r.tagScanner = newTagScanner(in.name, counted{src, &r.done})
 	for last := 0; len(r.head) < detectionRows; last = r.row.line {
 		if err := r.nextRow(); errors.Is(err, io.EOF) {
 			break
@@ -124,57 +126,46 @@ func (in *opened) openSheet(book *workbook, s sheet) (*sheetReader, error) {
 }
 
 // nextRow reads the next row that is not empty.
-func (r *sheetReader) nextRow() error {
-	for column := 0; ; {
-		token, err := r.RawToken()
-		if err != nil {
-			return err
-		}
-		switch t := token.(type) {
-		case xml.StartElement:
-			if t.Name.Local == "row" {
-				column, r.row = 0, row{cells: r.row.cells[:0], types: r.row.types[:0], line: r.row.line + 1}
-				if line, err := strconv.Atoi(attribute(t, "r")); err == nil && line <= xlsxRows {
-					r.row.line = max(line, r.row.line)
-				}
-			} else if t.Name.Local == "c" {
-				if column, err = r.cell(t, column); err != nil {
-					return err
-				}
+func (r *sheetReader) nextRow() (err error) {
+	for column := 0; err == nil; {
+		switch err = r.nextTag(); {
+		case errors.Is(err, io.EOF) && column > 0:
+			return io.ErrUnexpectedEOF
+		case err != nil:
+		case r.name == "c" && r.opens:
+			column, err = r.cell(column)
+		case r.name == "row" && r.opens:
+			column, r.row = 0, row{cells: r.row.cells[:0], types: r.row.types[:0], line: r.row.line + 1}
+			if line, err := strconv.Atoi(r.rst()[0]); err == nil && line <= xlsxRows {
+				r.row.line = max(line, r.row.line)
 			}
-		case xml.EndElement:
-			if t.Name.Local == "row" && !r.row.isEmpty() {
-				return nil
-			}
+		case r.name == "row" && !r.row.isEmpty():
+			return nil
+		case r.name == "row":
+			column = 0
 		}
 	}
-}
-
-func attribute(element xml.StartElement, name string) string {
-	for _, a := range element.Attr {
-		if a.Name.Local == name {
-			return a.Value
-		}
-	}
-	return ""
+	return err
 }
 
 // cell reads a cell, which is in the given column unless it says otherwise, and returns the next column.
-func (r *sheetReader) cell(start xml.StartElement, column int) (int, error) {
-	if letters := strings.TrimRight(attribute(start, "r"), "0123456789"); letters != "" {
+func (r *sheetReader) cell(column int) (int, error) {
+	attributes := r.rst()
+	reference, style, cellType := attributes[0], attributes[1], attributes[2]
+	if reference != "" {
 		column = -1
-		for _, c := range []byte(letters[:min(len(letters), 4)]) {
-			column = (column+1)*26 + int(c|0x20) - 'a'
+		for i := 0; i < min(len(reference), 4) && reference[i] > '9'; i++ {
+			column = (column+1)*26 + int(reference[i]|0x20) - 'a'
 		}
 	}
 	if column < 0 || column >= xlsxColumns {
 		return 0, errors.New("a cell lies outside the sheet")
 	}
-	raw, err := r.textUntil("c")
+	raw, err := r.content()
 	if err != nil || raw == "" {
 		return column + 1, err
 	}
-	text, kind, err := r.book.value(raw, attribute(start, "t"), attribute(start, "s"))
+	text, kind, err := r.book.value(raw, cellType, style)
 	for len(r.row.cells) <= column {
 		r.row.cells, r.row.types = append(r.row.cells, ""), append(r.row.types, Null)
 	}
@@ -218,7 +209,7 @@ func (s *xlsxSource) next(b *batch) error {
 		} else if err := s.nextRow(); errors.Is(err, io.EOF) {
 			return s.table.finish(err)
 		} else if r = s.row; err != nil {
-			return faultf(in.name, r.line, "sheet %q is damaged: %v", s.name, err)
+			return faultf(in.name, r.line, "sheet %q is damaged: %v", s.sheet.name, err)
 		}
 		if s.line > 0 {
 			s.table.gap, s.table.gapLine = r.line-s.line-1, s.line+1
@@ -233,6 +224,6 @@ func (s *xlsxSource) next(b *batch) error {
 			return err
 		}
 	}
-	in.advance(float64(s.InputOffset()) / float64(s.part.UncompressedSize64))
+	in.advance(float64(s.done.Load()) / float64(s.sheet.part.UncompressedSize64))
 	return nil
 }

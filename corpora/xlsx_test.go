@@ -82,3 +82,25 @@ func TestXLSXRefusesWhatASheetCannotHold(t *testing.T) {
 		t.Error("a row past the last was written")
 	}
 }
+
+func TestTagScannerReadsRichText(t *testing.T) {
+	tags := newTagScanner("", strings.NewReader(`<x:c a='>' t = "s"><!-- <t> --><r><x:t>a&amp;&#x1F600;&#10;`+"\r\n"+
+		`</x:t></r><t/><rPh><t>guide</t></rPh><f>1+1</f><t><![CDATA[<&lt;]]>_x000D_</t></x:c>`))
+	must(0, tags.nextTag())
+	if kind, text := tags.rst()[2], must(tags.content()); kind != "s" || text != "a&😀\n\n<&lt;\r" {
+		t.Errorf("got %q, %q", kind, text)
+	}
+}
+
+func FuzzSheet(f *testing.F) {
+	f.Add(`<row r="2"><c r="B2" s="1"><v>45000.5</v></c><c t="s"><v>0</v></c><c t="inlineStr"><is><t>a&lt;</t></is></c></row>`, `[$-409]d"x"h`)
+	f.Fuzz(func(t *testing.T, sheet, code string) {
+		book := &workbook{strings: []string{"x"}, styles: []numberStyle{{}, styleOf(164, code)}}
+		r := sheetReader{tagScanner: newTagScanner("", strings.NewReader(sheet)), book: book}
+		for r.nextRow() == nil {
+			if len(r.row.cells) != len(r.row.types) || len(r.row.cells) > xlsxColumns {
+				t.Fatalf("got %+v", r.row)
+			}
+		}
+	})
+}

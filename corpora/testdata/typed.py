@@ -23,4 +23,4 @@ TABLE: pa.Table = pa.table(
     }
 )
 
-pq.write_table(TABLE, Path(__file__).with_suffix(".parquet"), store_schema=False)
+pq.write_table(TABLE, Path(__file__).with_suffix(".parquet"), store_schema=False, use_dictionary=["tags"])
