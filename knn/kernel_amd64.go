@@ -2,17 +2,26 @@
 
 package knn
 
-import "golang.org/x/sys/cpu"
+import (
+	"golang.org/x/sys/cpu"
+
+	"example.com/kith/knn/vector"
+)
 
 // scatter needs nothing beyond plain amd64.
 //
 //go:noescape
 func scatter(tile *cells, postings []uint32, weight int64)
 
-// prefetchRuns starts to fetch the head of each cursor's next run.
+// prefetchRuns starts to fetch the head of each cursor's run in the tile.
 //
 //go:noescape
-func prefetchRuns(postings []uint32, cursors []cursor)
+func prefetchRuns(postings []uint32, cursors []cursor, tile int)
+
+// prefetchRows starts to fetch whole rows.
+//
+//go:noescape
+func prefetchRows(rows []vector.Row)
 
 func sift(tile *cells, lo, hi int, cut uint16) uint64 {
 	if cpu.X86.HasAVX2 {

@@ -71,22 +71,52 @@ one:
 done:
 	RET
 
-// func prefetchRuns(postings []uint32, cursors []cursor)
-TEXT ·prefetchRuns(SB), NOSPLIT, $0-48
+// func prefetchRuns(postings []uint32, cursors []cursor, tile int)
+TEXT ·prefetchRuns(SB), NOSPLIT, $0-56
 	MOVQ  postings_base+0(FP), DI
 	MOVQ  cursors_base+24(FP), SI
 	MOVQ  cursors_len+32(FP), CX
+	MOVQ  tile+48(FP), DX
 	TESTQ CX, CX
 	JZ    done
 
 cursor:
-	MOVL       cursor_at(SI), AX
-	PREFETCHT0 (DI)(AX*4)
-	PREFETCHT0 64(DI)(AX*4)
-	PREFETCHT0 128(DI)(AX*4)
+	MOVL       cursor_run(SI), AX
+	LEAQ       (DI)(AX*4), AX
+	CMPW       (cursor_run+6)(SI), DX
+	CMOVQNE    SI, AX                 // a later tile's run: fetch what is at hand
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
 	ADDQ       $cursor__size, SI
 	DECQ       CX
 	JNZ        cursor
+
+done:
+	RET
+
+// func prefetchRows(rows []vector.Row)
+TEXT ·prefetchRows(SB), NOSPLIT, $0-24
+	MOVQ  rows_base+0(FP), SI
+	MOVQ  rows_len+8(FP), CX
+	TESTQ CX, CX
+	JZ    done
+
+row:
+	MOVQ       (SI), AX   // Cols
+	MOVQ       8(SI), DX  // their number
+	MOVQ       24(SI), BX // Values
+	PREFETCHT0 (AX)
+	PREFETCHT0 (BX)
+
+line:
+	PREFETCHT0 -4(AX)(DX*4)
+	PREFETCHT0 -4(BX)(DX*4)
+	SUBQ       $16, DX
+	JG         line
+	ADDQ       $48, SI
+	DECQ       CX
+	JNZ        row
 
 done:
 	RET

@@ -2,11 +2,15 @@
 
 package knn
 
+import "example.com/kith/knn/vector"
+
 func scatter(tile *cells, postings []uint32, weight int64) {
 	scatterGeneric(tile, postings, weight)
 }
 
-func prefetchRuns([]uint32, []cursor) {}
+func prefetchRuns([]uint32, []cursor, int) {}
+
+func prefetchRows([]vector.Row) {}
 
 func sift(tile *cells, lo, hi int, cut uint16) uint64 {
 	return siftGeneric(tile, lo, hi, cut)

@@ -34,14 +34,12 @@ type tileProbe struct {
 	found      []Neighbour // the best of the candidates that were already scored exactly
 }
 
-// cursor is a query term's place in its list.
+// cursor is a query term's place among its runs.
 type cursor struct {
-	header  uint32 // of the next run
-	at, end uint32 // the run starts after at
+	run     run    // the next one, or one in noTile
+	at, end uint32 // of those after it
 	weight  int64
 }
-
-const exhausted = frequentMark << 16 // a header that matches no tile
 
 type candidate struct {
 	slot  int32
@@ -77,12 +75,12 @@ func (p *tileProbe) addTerms(v *Inverted) {
 		if at == end {
 			continue
 		}
-		header := v.Postings[at]
-		if header>>16 != frequentMark {
-			p.cursors = append(p.cursors, cursor{header, at, end, int64(value*v.MaxLength*postingScale) + 1})
+		first := run(v.Runs[at])
+		if first.tile() != noTile {
+			p.cursors = append(p.cursors, cursor{first, at + 1, end, int64(value*v.MaxLength*postingScale) + 1})
 			continue
 		}
-		column := int(uint16(header))
+		column := first.start()
 		p.addFrequent(v.Levels[column*stride:(column+1)*stride], uint16(value*v.Steps[column]*256)+1)
 		square += value * value
 	}

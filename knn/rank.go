@@ -15,7 +15,7 @@ type ranker struct {
 // rank copies src to dst, nearest first.
 func (r *ranker) rank(dst, src []Neighbour) []Neighbour {
 	const crowded = 48 // a bucket on which an insertion sort is slow
-	dst = slices.Grow(dst[:0], len(src))[:len(src)]
+	dst = resized(dst, len(src))
 	if len(src) == 0 {
 		return dst
 	}
@@ -25,7 +25,7 @@ func (r *ranker) rank(dst, src []Neighbour) []Neighbour {
 	}
 	shift := max(bits.Len64(highest-lowest)-bits.Len(uint(len(src)))-1, 0) & 63
 	buckets := int((highest-lowest)>>shift) + 1
-	starts := slices.Grow(r.starts[:0], buckets)[:buckets]
+	starts := resized(r.starts, buckets)
 	r.starts = starts
 	clear(starts)
 	for _, n := range src {

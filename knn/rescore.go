@@ -11,9 +11,10 @@ import (
 type rescorer struct {
 	ix      *Index
 	weights []float32 // by term: the query's; all 0 between queries
-	slots   []int32
+	picked  []candidate
+	owners  []int32
 	scored  []Neighbour // Row is an entry of Owners until the copies are expanded
-	ahead   [64]vector.Row
+	ahead   [rowsAhead]vector.Row
 	best    top
 	ranker
 }
@@ -43,11 +44,13 @@ func (r *rescorer) rescore(p *tileProbe, k int) {
 	}
 	// The k likeliest come first: their exact scores rule out more than the floor can.
 	r.scored = append(r.scored[:0], p.found...)
-	likely, floor := p.bin<<binShift, p.floor
-	if lowest := r.score(p.candidates, max(likely, floor), maxScore+1); len(r.scored)-len(p.found) >= k {
-		floor = max(floor, int(lowest*p.scale)-p.under)
+	contenders := between(p.candidates, p.candidates, p.floor, maxScore+1)
+	likely, floor := p.bin<<binShift, 0
+	r.picked = between(r.picked, contenders, likely, maxScore+1)
+	if lowest := r.score(r.picked); len(r.scored)-len(p.found) >= k {
+		floor = int(lowest*p.scale) - p.under
 	}
-	r.score(p.candidates, floor, likely)
+	r.score(between(contenders, contenders, min(floor, likely), likely))
 	for _, term := range p.query.Cols {
 		r.weights[term] = 0
 	}
@@ -58,26 +61,33 @@ func (r *rescorer) rescore(p *tileProbe, k int) {
 	p.found = p.found[:min(k, len(p.found))]
 }
 
-// score adds to scored the candidates from lo to below hi that match the query,
-// and gives the lowest of their exact scores.
-func (r *rescorer) score(candidates []candidate, lo, hi int) (lowest float64) {
-	if lo >= hi {
-		return 0
-	}
-	slots, n := slices.Grow(r.slots[:0], len(candidates))[:len(candidates)], 0
-	for _, c := range candidates {
-		slots[n] = c.slot
+// between copies to dst, which may be src, the candidates that score from lo to below hi.
+func between(dst, src []candidate, lo, hi int) []candidate {
+	dst, n := resized(dst, len(src)), 0
+	for _, c := range src {
+		dst[n] = c
 		if uint(int(c.score)-lo) < uint(hi-lo) {
 			n++
 		}
 	}
-	r.slots = slots
-	least := math.Float64bits(math.Inf(1))
-	for chunk := range slices.Chunk(slots[:n], len(r.ahead)) {
-		owners := r.fetch(chunk)
-		for i, owner := range owners {
-			if score := dot(r.weights, r.ahead[i]); score > 0 {
-				r.scored = append(r.scored, Neighbour{owner, score})
+	return dst[:n]
+}
+
+// score adds to scored the candidates that match the query, and gives the lowest of their exact scores.
+func (r *rescorer) score(candidates []candidate) (lowest float64) {
+	v, owners := r.ix.Inverted, r.owners[:0]
+	for _, c := range candidates {
+		if int(c.slot) < len(v.Owners) { // a floor of 0 admits the padding of the last block
+			owners = append(owners, v.Owners[c.slot])
+		}
+	}
+	r.owners = owners
+	least := math.Float64bits(math.Inf(1)) // positive floats order as their bits
+	for ; len(owners) > 0; owners = owners[min(rowsAhead, len(owners)):] {
+		rows := v.fetch(&r.ix.Rows, owners[:min(rowsAhead, len(owners))], &r.ahead)
+		for i := range rows {
+			if score := dot(r.weights, &rows[i]); score > 0 {
+				r.scored = append(r.scored, Neighbour{owners[i], score})
 				least = min(least, math.Float64bits(score))
 			}
 		}
@@ -85,27 +95,8 @@ func (r *rescorer) score(candidates []candidate, lo, hi int) (lowest float64) {
 	return math.Float64frombits(least)
 }
 
-// fetch replaces slots by their owners and puts their rows in ahead. It goes a
-// step at a time for all of them, so that their cache misses overlap.
-func (r *rescorer) fetch(slots []int32) []int32 {
-	v, owners := r.ix.Inverted, slots[:0]
-	for _, slot := range slots {
-		if int(slot) < len(v.Owners) { // a floor of 0 admits the last block's padding
-			owners = append(owners, v.Owners[slot])
-		}
-	}
-	for i, row := range owners {
-		if row < 0 {
-			row = v.Copies[^row+1]
-		}
-		r.ahead[i] = r.ix.Rows.Row(int(row))
-	}
-	warm(r.ahead[:len(owners)])
-	return owners
-}
-
 // dot is vector.Row.Dot for a dense query: adding its zeros changes no bit.
-func dot(weights []float32, row vector.Row) float64 {
+func dot(weights []float32, row *vector.Row) float64 {
 	sum, values := 0.0, row.Values[:len(row.Cols)]
 	for i, term := range row.Cols {
 		sum += float64(weights[term]) * float64(values[i])

@@ -7,7 +7,6 @@ import (
 )
 
 const (
-	tileBlocks = tileSlots / blockSlots
 	// maxPending is how many candidates beyond k a query may hold before they are
 	// scored exactly. Only masses of near ties get there.
 	maxPending = 4096
@@ -17,7 +16,7 @@ const (
 // they share the cost of fetching it.
 type invertedSearcher struct {
 	tile     cells               // all 0 between visits
-	hits     [tileBlocks + 1]hit // finish writes to the one after the last
+	hits     [tileBlocks + 1]hit // finish may write to the one after the last
 	all      [tileBlocks]uint16  // every block's number
 	kept     []uint16
 	runs     [][]uint32 // those scattered into the tile
@@ -55,7 +54,7 @@ func (s *invertedSearcher) search(queries *vector.Sparse, lo, hi, k int, each fu
 		}
 		for tile := range s.inverted.tiles() {
 			for i, p := range s.active {
-				prefetchRuns(s.inverted.Postings, s.active[min(i+1, len(s.active)-1)].cursors)
+				prefetchRuns(s.inverted.Postings, s.active[min(i+1, len(s.active)-1)].cursors, tile)
 				s.visit(p, tile, k)
 			}
 		}
@@ -108,22 +107,22 @@ func (s *invertedSearcher) siftBlocks(lo, hi, cut int) []uint16 {
 
 // scatterRuns adds the query's postings in the tile to its cells, and counts them.
 func (s *invertedSearcher) scatterRuns(p *tileProbe, tile int) (touched int) {
-	postings := s.inverted.Postings
+	v := s.inverted
 	s.runs = s.runs[:0]
 	for i := range p.cursors {
 		c := &p.cursors[i]
-		if int(c.header>>16) != tile {
+		if c.run.tile() != tile {
 			continue
 		}
-		next := c.at + 1 + c.header&0xffff
-		run := postings[c.at+1 : next]
-		scatter(&s.tile, run, c.weight)
-		c.at, c.header = next, exhausted
-		if next < c.end {
-			c.header = postings[next]
+		postings := v.Postings[c.run.start():][:c.run.count()]
+		c.run = newRun(noTile, 0, 0)
+		if c.at < c.end {
+			c.run = run(v.Runs[c.at])
+			c.at++
 		}
-		s.runs = append(s.runs, run)
-		touched += len(run)
+		scatter(&s.tile, postings, c.weight)
+		s.runs = append(s.runs, postings)
+		touched += len(postings)
 	}
 	return touched
 }

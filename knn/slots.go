@@ -20,19 +20,21 @@ const (
 // thousands of them cost a search no more than one.
 func (b *builder) assignSlots() {
 	keys := sortKeys(b.rowKeys())
-	b.heads = make([]int32, 0, len(keys))
 	b.Owners = make([]int32, 0, len(keys))
+	b.bounds = make([]uint32, (len(keys)+tileSlots-1)/tileSlots+1)
+	postings := uint32(0)
 	for len(keys) > 0 {
 		head, n := rowOf(keys[0]), 1
 		for n < len(keys) && keys[n]>>rowBits == keys[0]>>rowBits && b.sameRows(head, rowOf(keys[n])) {
 			n++
 		}
-		if len(b.heads)%blockSlots == 0 {
+		if len(b.Owners)%blockSlots == 0 {
 			reach := float64(maxReach-keys[0]>>(hashBits+rowBits)+1) / maxReach
 			b.Reach = append(b.Reach, float32(min(reach, 1)))
 		}
-		b.heads = append(b.heads, head)
 		b.Owners = append(b.Owners, b.owner(keys[:n]))
+		postings += b.sizes[head]
+		b.bounds[b.tiles()] = postings
 		keys = keys[n:]
 	}
 }
@@ -56,16 +58,18 @@ func (b *builder) owner(keys []uint64) int32 {
 	return owner
 }
 
-// rowKeys also finds MaxLength and MaxTerms.
+// rowKeys also sets sizes, MaxLength and MaxTerms.
 func (b *builder) rowKeys() []uint64 {
 	n := b.rows.Len()
 	keys, reaches := make([]uint64, n), make([]float64, n)
+	b.sizes = make([]uint32, n)
 	squares, terms := make([]float64, b.parts), make([]int, b.parts)
 	b.inParts(n, func(part, lo, hi int) {
 		maxSquare, maxTerms := 0.0, 0
 		for i := lo; i < hi; i++ {
 			row := b.rows.Row(i)
-			square, frequent, hash := b.measure(row)
+			square, frequent, size, hash := b.measure(row)
+			b.sizes[i] = uint32(size)
 			keys[i], reaches[i] = hash>>(64-hashBits)<<rowBits|uint64(i), math.Sqrt(frequent)
 			maxSquare, maxTerms = max(maxSquare, square), max(maxTerms, len(row.Cols))
 		}
@@ -81,17 +85,20 @@ func (b *builder) rowKeys() []uint64 {
 	return filled
 }
 
-// measure gives the squared lengths of a row and of its frequent part, and its hash.
-func (b *builder) measure(row vector.Row) (square, frequent float64, hash uint64) {
+// measure gives the squared lengths of a row and of its frequent part, the
+// number of its other terms, and its hash.
+func (b *builder) measure(row vector.Row) (square, frequent float64, size int, hash uint64) {
+	const odd = 0x9e3779b97f4a7c15
+	columns, values := b.column, row.Values[:len(row.Cols)]
 	for i, term := range row.Cols {
-		value := float64(row.Values[i])
+		value := float64(values[i])
+		isFrequent := -int64(columns[term]) >> 63 // all ones or 0: a branch would be a coin toss
 		square += value * value
-		isFrequent := -uint64(b.column[term]) >> 63
-		frequent += math.Float64frombits(math.Float64bits(value*value) & -isFrequent) // a branch here would be a coin toss
-		hash = (hash ^ uint64(math.Float32bits(row.Values[i]))<<32 ^ uint64(term)) * 0x9e3779b97f4a7c15
-		hash ^= hash >> 32
+		frequent += math.Float64frombits(math.Float64bits(value*value) & uint64(isFrequent))
+		size += 1 + int(isFrequent)
+		hash = (hash + uint64(term)<<24 + uint64(math.Float32bits(values[i]))) * odd
 	}
-	return square, frequent, hash
+	return square, frequent, size, hash
 }
 
 // sortKeys is a radix sort of keys whose rows ascend already.

@@ -122,7 +122,7 @@ func leader(sums []Share, factors []float64) int32 {
 // enrol gives each class among found a place in shares, with nothing counted yet.
 func (t *Tally) enrol(found []Neighbour) {
 	t.shares = t.shares[:0]
-	t.voters = slices.Grow(t.voters[:0], len(found))[:len(found)]
+	t.voters = resized(t.voters, len(found))
 	voters, labels, places := t.voters, t.labels, t.places
 	for i, n := range found {
 		class := labels[n.Row]

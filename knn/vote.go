@@ -1,7 +1,5 @@
 package knn
 
-import "slices"
-
 // Vote is a way of weighing neighbours.
 type Vote string
 
@@ -46,7 +44,7 @@ func (r Rule) Weigh(m Metric, found []Neighbour, dst []float64) []float64 {
 
 // rawWeights is Weigh without the scaling. The first weight is above 0.
 func (r Rule) rawWeights(m Metric, found []Neighbour, dst []float64) []float64 {
-	dst = slices.Grow(dst[:0], len(found))[:len(found)]
+	dst = resized(dst, len(found))
 	if len(found) == 0 {
 		return dst
 	}
