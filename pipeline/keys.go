@@ -30,6 +30,8 @@ func compareKeys(a, b rowKey) int {
 	return cmp.Or(cmp.Compare(a.exact, b.exact), cmp.Compare(a.index, b.index))
 }
 
+func exactKey(text, label string) uint64 { return 31*xxh3.HashString(text) + xxh3.HashString(label) }
+
 // keysOf hashes n rows. The table is nil for rows without cells.
 func keysOf(ctx context.Context, n int, row func(i int) (text, label string), table *tabular.Table) ([]rowKey, error) {
 	keys := make([]rowKey, n)
@@ -37,7 +39,7 @@ func keysOf(ctx context.Context, n int, row func(i int) (text, label string), ta
 		var folder textFolder
 		for i := lo; i < hi; i++ {
 			text, label := row(i)
-			keys[i] = rowKey{folder.hash(text), 31*xxh3.HashString(text) + xxh3.HashString(label), int32(i)}
+			keys[i] = rowKey{folder.hash(text), exactKey(text, label), int32(i)}
 			if table != nil {
 				keys[i].content ^= table.Hash(i)
 			}

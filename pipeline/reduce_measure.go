@@ -23,6 +23,13 @@ func (o Outcomes) MacroF1() float64 {
 	return counts.Score(metrics.MacroF1)
 }
 
+// answeringAll keeps a confidence threshold from hiding what a reduction costs.
+func (m *Model) answeringAll() *Model {
+	other := *m
+	other.threshold = 0
+	return &other
+}
+
 // MeasureReductions measures the unreduced model, and then what each chain
 // makes of it. All are made from every row. Without test examples, the outcomes
 // are those of the same models made, and tuned, without some rows, on those rows.
@@ -42,7 +49,7 @@ func (d *Dataset) MeasureReductions(ctx context.Context, chains [][]reduce.Step,
 	}
 	return d.eachReduction(ctx, nil, chains, plans, func(i int, m *Model) error {
 		if test != nil {
-			e, err := m.Evaluate(ctx, test)
+			e, err := m.answeringAll().Evaluate(ctx, test)
 			if err != nil {
 				return err
 			}
@@ -69,7 +76,7 @@ func (d *Dataset) holdOutReductions(ctx context.Context, chains [][]reduce.Step,
 		tested, truth := d.examples(fold.Held), pick(d.rows.Labels, fold.Held)
 		err = d.eachReduction(ctx, fold.Train, chains, plans, func(i int, m *Model) error {
 			cards[i].Labels = d.classes
-			return cards[i].test(ctx, m, tested, truth)
+			return cards[i].test(ctx, m.answeringAll(), tested, truth)
 		})
 		if err != nil {
 			return nil, err

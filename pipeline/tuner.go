@@ -49,6 +49,7 @@ type tuner struct {
 	starts []int // each fold's first case
 	truth  []int32
 	steps  []reduce.Step // applied to each fold's training rows
+	ready  *readyFold    // if set, the only fold
 
 	quiet bool // reports no progress
 
@@ -182,6 +183,9 @@ func (t *tuner) tuneMember(kind Kind, given Settings) (h *heldOut, err error) {
 
 // eachFold fits the space of the settings inside each fold, and passes on the fold's vectors.
 func (t *tuner) eachFold(s Settings, do func(fold int, train reduce.Set, held *batch) error) (known []float32, err error) {
+	if t.ready != nil {
+		return t.ready.held.Known, do(0, t.ready.train, t.ready.held)
+	}
 	known = make([]float32, len(t.truth))
 	step := func() {}
 	if !t.quiet {

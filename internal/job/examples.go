@@ -164,6 +164,10 @@ func (r Runner) examples(ctx context.Context, src Source, expected []string, fin
 	if err != nil {
 		return nil, err
 	}
+	return r.collect(s, batches, src, find)
+}
+
+func (r Runner) collect(s *sheet, batches [][]corpora.Record, src Source, find func(*binding) error) (*labelled, error) {
 	if len(batches) == 0 {
 		return nil, fmt.Errorf("%s: %w", strings.Join(src.Paths, ", "), errNoRows)
 	}

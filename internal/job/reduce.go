@@ -14,11 +14,41 @@ import (
 
 // Reduce gives a receipt for each reduction, measured on the test files or, without any, on held-out rows.
 func (r Runner) Reduce(ctx context.Context, src Source, test []string, methods study.Methods, options pipeline.Options) ([]*study.Receipt, error) {
-	data, err := r.prepare(ctx, src, options)
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	in, err := r.open(ctx, src)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := r.heldOut(ctx, src.With(test...), data.Options())
+	defer in.Close()
+	var head [][]corpora.Record
+	if methods.Streams() && r.MaxBytes == 0 {
+		var isLarge bool
+		if head, isLarge, err = r.readHead(in); err != nil {
+			return nil, err
+		} else if isLarge {
+			return r.reduceStream(ctx, in, head, src, test, options)
+		}
+	}
+	rest, err := r.drain(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	batches := append(head, rest...)
+	training, err := r.collect(newSheet(in, spread(batches)), batches, src, r.trainingColumns(&options))
+	if err != nil {
+		return nil, err
+	}
+	data, err := r.dataset(ctx, training, options)
+	if err != nil {
+		return nil, err
+	}
+	return r.reduceDataset(ctx, data, src.With(test...), methods)
+}
+
+func (r Runner) reduceDataset(ctx context.Context, data *pipeline.Dataset, test Source, methods study.Methods) ([]*study.Receipt, error) {
+	rows, err := r.heldOut(ctx, test, data.Options())
 	if err != nil {
 		return nil, err
 	}

@@ -16,12 +16,20 @@ func (r Runner) prepare(ctx context.Context, src Source, options pipeline.Option
 	if err != nil {
 		return nil, err
 	}
+	return r.dataset(ctx, rows, options)
+}
+
+func (r Runner) dataset(ctx context.Context, rows *labelled, options pipeline.Options) (*pipeline.Dataset, error) {
 	options.Progress = r.Progress
 	data, err := pipeline.Prepare(ctx, rows.examples, options)
 	if err != nil {
 		return nil, rows.locate(err)
 	}
-	intake := data.Intake()
+	r.tellIntake(data.Intake(), options)
+	return data, nil
+}
+
+func (r Runner) tellIntake(intake pipeline.Intake, options pipeline.Options) {
 	r.tellLeftOut(intake.Skipped, intake.Dropped)
 	switch {
 	case intake.Deduped > 0:
@@ -29,7 +37,6 @@ func (r Runner) prepare(ctx context.Context, src Source, options pipeline.Option
 	case intake.Copies > 0 && len(options.Layout.Text) > 0:
 		r.tellf("%d of %d rows are copies of another's text; copies share a fold, and --dedupe drops them", intake.Copies, intake.Rows)
 	}
-	return data, nil
 }
 
 func (r Runner) tellLeftOut(skipped, dropped int) {

@@ -109,6 +109,18 @@ func Reduce(ctx context.Context, data *pipeline.Dataset, methods Methods, test [
 	return receipts, err
 }
 
+// ReduceStream is Reduce by ib2, for more rows than fit in memory.
+func ReduceStream(ctx context.Context, rows *pipeline.Stream, test []pipeline.Example) (*Receipt, error) {
+	before, after, err := rows.Condense(ctx, test)
+	if err != nil {
+		return nil, err
+	}
+	r := newReceipt(before, after, test == nil, rows.Intake().Notices)
+	r.PlaneAfter = after.Model.Plane(ctx)
+	r.Notices = append(r.Notices, "the rows were streamed: the unreduced model's size and query time are estimates, and any tuning of it was on a sample")
+	return r, nil
+}
+
 func newReceipt(before, after pipeline.Measure, heldOut bool, notices []string) *Receipt {
 	tested := len(after.Outcomes.Truth)
 	micros := func(m pipeline.Measure) float64 { return m.Outcomes.Took.Seconds() * 1e6 / float64(max(tested, 1)) }
