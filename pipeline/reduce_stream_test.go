@@ -1,0 +1,129 @@
+package pipeline
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"example.com/kith/knn/reduce"
+	"example.com/kith/textproc"
+)
+
+// streamOf makes the runs and chunks so small that there are many.
+func streamOf(t *testing.T, examples []Example, options Options) *Stream {
+	t.Helper()
+	s := must(NewStream(options))
+	t.Cleanup(func() { s.Close() })
+	s.rows.runWeight = 40_000
+	for batch := range slices.Chunk(examples, 300) {
+		if err := s.Add(batch); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return s
+}
+
+func condensed(t *testing.T, s *Stream, test []Example) (before, after Measure) {
+	t.Helper()
+	before, after, err := s.Condense(t.Context(), test)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return before, after
+}
+
+func sortedByLabel(examples []Example) []Example {
+	slices.SortStableFunc(examples, func(a, b Example) int { return cmp.Compare(b.Label, a.Label) })
+	return examples
+}
+
+func TestStreamKeepsWhatMemoryWould(t *testing.T) {
+	train, test := topics(1, 1500, 3), topics(2, 300, 3)
+	train = sortedByLabel(append(train, train[:100]...))
+	train[5].Label = ""
+	for _, dedupe := range []bool{false, true} {
+		options := Options{Settings: Settings{Recipe: textproc.Pairs}, NoTune: true, Dedupe: dedupe, LabelMap: "c0=z,c1=y,c2=x"}
+		var want []Measure
+		err := must(Prepare(t.Context(), train, options)).MeasureReductions(t.Context(), [][]reduce.Step{{{Method: reduce.IB2}}}, test, func(m Measure) { want = append(want, m) })
+		if err != nil {
+			t.Fatal(err)
+		}
+		before, after := condensed(t, streamOf(t, train, options), test)
+		if !slices.Equal(after.Model.RowNumbers(), want[1].Model.RowNumbers()) {
+			t.Errorf("kept %d rows, and in memory %d others", after.Rows, want[1].Rows)
+		}
+		for i, got := range []Measure{before, after} {
+			if got.Rows != want[i].Rows || got.Postings != want[i].Postings || !slices.Equal(got.Outcomes.Predicted, want[i].Outcomes.Predicted) ||
+				math.Abs(float64(got.Bytes)/float64(want[i].Bytes)-1) > 0.3 {
+				t.Errorf("got %+v,\nwant %+v", got.Info, want[i].Info)
+			}
+		}
+	}
+}
+
+func TestStreamedModelIsTunedSavedAndExtended(t *testing.T) {
+	texts, points := topics(1, 3000, 3), topics(1, 3000, 3)
+	for i := range points {
+		points[i].Text, points[i].Columns = "", []string{fmt.Sprint(i), points[i].Label + fmt.Sprint("-", i%5)}
+	}
+	for features, train := range map[int][]Example{0: texts, 2: points} {
+		options := Options{Features: []string{"n", "kind"}[:features], Settings: Settings{Recipe: textproc.Words}, Folds: 2}
+		before, after := condensed(t, streamOf(t, sortedByLabel(train[100:]), options), nil)
+		if before.Rows != 2900 || after.Rows > 1200 || !after.Calibrated || len(after.Outcomes.Truth) < 100 ||
+			before.Outcomes.MacroF1() < 0.9 || after.Outcomes.MacroF1() < 0.85 {
+			t.Errorf("F1 %v to %v, with %+v", before.Outcomes.MacroF1(), after.Outcomes.MacroF1(), after.Info)
+		}
+		path := filepath.Join(t.TempDir(), "m.kith")
+		if err := after.Model.Save(path); err != nil {
+			t.Fatal(err)
+		}
+		_, applied, err := must(Load(path)).Update(t.Context(), Changes{Add: train[:100]})
+		if err != nil || applied.Condensed < 50 || applied.Added+applied.Condensed != 100 || slices.ContainsFunc(applied.AddedRows, func(row int) bool { return row <= 2900 }) {
+			t.Errorf("%v, %+v", err, applied)
+		}
+	}
+}
+
+func TestStreamOfOneText(t *testing.T) {
+	for seed := range uint64(30) { // for some seeds the text is held out
+		s := streamOf(t, slices.Repeat([]Example{{Text: "same", Label: "a"}}, 50), Options{Seed: seed})
+		if before, after := condensed(t, s, nil); before.Rows != 50 || after.Rows != 1 {
+			t.Fatalf("%d rows became %d", before.Rows, after.Rows)
+		}
+	}
+}
+
+func TestStreamNamesTheFaultyRowAndLeavesNoFile(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("TMPDIR", dir)
+	s := must(NewStream(Options{LabelMap: "a=b"}))
+	fault, ok := errors.AsType[*RowError](s.Add([]Example{{Text: "x", Label: "a"}, {Text: "y", Label: "c"}}))
+	if !ok || fault.Index != 1 {
+		t.Errorf("the fault is %v", fault)
+	}
+	_, _, err := s.Condense(t.Context(), nil)
+	wantError(t, err, "no row")
+	if err := s.Close(); err != nil || len(must(os.ReadDir(dir))) > 0 {
+		t.Errorf("a file is left, or %v", err)
+	}
+}
+
+func TestSketchIsBoundedAndHoldsEveryRowBelowItsLimit(t *testing.T) {
+	s := newSketch(math.MaxUint64, 50_000)
+	for i := range uint64(20_000) {
+		s.offer(spilled{Example{Row: int(i)}, i % 5000}, spreadBits(i%5000))
+	}
+	for content := range uint64(5000) {
+		if _, has := s.rows[content]; has != (spreadBits(content) < s.limit) {
+			t.Fatalf("row %d: held is %v", content, has)
+		}
+	}
+	if weight := len(s.rows) * (&spilled{}).weight(); weight != s.weight || weight > 50_000 || weight < 30_000 {
+		t.Errorf("%d rows weigh %d", len(s.rows), s.weight)
+	}
+}
