@@ -20,9 +20,9 @@ type Index struct {
 	Rows   vector.Sparse
 
 	// One of these is set.
-	Tree     *Tree
-	Inverted *Inverted
-	Postings *Postings
+	Tree     *Tree     // rows that are narrow or mostly filled
+	Inverted *Inverted // text: cosine, and no negative value
+	Postings *Postings // any other rows
 
 	searchers sync.Pool
 }
@@ -80,14 +80,11 @@ func (ix *Index) newSearcher() searcher {
 	}
 }
 
-// maxGrain is the most queries that a worker takes at once.
-const maxGrain = 256
-
 // Search finds the k nearest rows of each query on all cores. Each worker calls
 // start once, and then the returned function for each of its queries, as
 // SearchRange does. The only error is the context's.
 func (ix *Index) Search(ctx context.Context, queries *vector.Sparse, k int, start func() func(query int, found []Neighbour)) error {
-	grain := min(max(queries.Len()/(4*runtime.GOMAXPROCS(0)), 1), maxGrain)
+	grain := min(max(queries.Len()/(4*runtime.GOMAXPROCS(0)), 1), maxBatch)
 	return parallel.Ranges(ctx, queries.Len(), grain, func() func(lo, hi int) {
 		each := start()
 		return func(lo, hi int) { ix.SearchRange(queries, lo, hi, k, each) }

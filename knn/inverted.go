@@ -31,8 +31,6 @@ type Inverted struct {
 	MaxTerms  int     // in any row
 }
 
-const frequentShare, growth, maxBatch, retraceShare = 16, 4, 256, 16
-
 const (
 	tileSlots  = 1 << 14
 	tileBlocks = tileSlots / blockSlots

@@ -61,24 +61,24 @@ func siftGeneric(tile *cells, lo, hi int, cut uint16) (kept uint64) {
 
 // retrace sifts a tile that few postings touched, by walking a run again. It
 // leaves the cells above cut as they are, and may list a block more than once.
-func retrace(tile *cells, run []uint32, cut uint16, kept []uint16) []uint16 {
-	for len(run) > 0 {
-		for limit := int(cut); len(run) >= 4; run = run[4:] {
-			a, b, c, d := uint16(run[0]), uint16(run[1]), uint16(run[2]), uint16(run[3])
+func retrace(tile *cells, postings []uint32, cut uint16, kept []uint16) []uint16 {
+	for len(postings) > 0 {
+		for limit := int(cut); len(postings) >= 4; postings = postings[4:] {
+			a, b, c, d := uint16(postings[0]), uint16(postings[1]), uint16(postings[2]), uint16(postings[3])
 			if (limit-int(tile[a]))|(limit-int(tile[b]))|(limit-int(tile[c]))|(limit-int(tile[d])) < 0 {
 				break
 			}
 			tile[a], tile[b], tile[c], tile[d] = 0, 0, 0, 0
 		}
-		few := min(len(run), 4)
-		for _, p := range run[:few] {
+		few := min(len(postings), 4)
+		for _, p := range postings[:few] {
 			if at := uint16(p); tile[at] <= cut {
 				tile[at] = 0
 			} else {
 				kept = append(kept, at/blockSlots)
 			}
 		}
-		run = run[few:]
+		postings = postings[few:]
 	}
 	return kept
 }

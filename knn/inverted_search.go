@@ -7,9 +7,14 @@ import (
 )
 
 const (
-	// maxPending is how many candidates beyond k a query may hold before they are
-	// scored exactly. Only masses of near ties get there.
+	// maxBatch queries share a tile, or fewer if that would make over batchNeighbours in all.
+	maxBatch        = 256
+	batchNeighbours = 64 * maxBatch
+	// maxPending is how many candidates a query may hold, beyond the usual number
+	// for its k, before they are scored exactly. Only masses of near ties get there.
 	maxPending = 4096
+	// fewPostings is the number in a tile below which walking them again is quicker than a sift.
+	fewPostings = tileSlots / 20
 )
 
 // invertedSearcher takes a batch of queries through each tile in turn, so that
@@ -18,7 +23,7 @@ type invertedSearcher struct {
 	tile     cells               // all 0 between visits
 	hits     [tileBlocks + 1]hit // finish may write to the one after the last
 	all      [tileBlocks]uint16  // every block's number
-	kept     []uint16
+	kept     [max(tileBlocks, fewPostings)]uint16
 	runs     [][]uint32 // those scattered into the tile
 	inverted *Inverted
 	probes   []tileProbe
@@ -27,7 +32,7 @@ type invertedSearcher struct {
 }
 
 func newInvertedSearcher(ix *Index) *invertedSearcher {
-	s := &invertedSearcher{inverted: ix.Inverted, kept: make([]uint16, tileBlocks), rescorer: newRescorer(ix)}
+	s := &invertedSearcher{inverted: ix.Inverted, rescorer: newRescorer(ix)}
 	for block := range s.all {
 		s.all[block] = uint16(block)
 	}
@@ -37,7 +42,7 @@ func newInvertedSearcher(ix *Index) *invertedSearcher {
 func (s *invertedSearcher) search(queries *vector.Sparse, lo, hi, k int, each func(int, []Neighbour)) {
 	batch := 1
 	if s.inverted.tiles() > 1 {
-		batch = min(max(maxBatch*64/k, 1), maxBatch, hi-lo)
+		batch = min(max(batchNeighbours/k, 1), maxBatch, hi-lo)
 	}
 	if len(s.probes) < batch {
 		s.probes = append(s.probes, make([]tileProbe, batch-len(s.probes))...)
@@ -53,10 +58,7 @@ func (s *invertedSearcher) search(queries *vector.Sparse, lo, hi, k int, each fu
 			}
 		}
 		for tile := range s.inverted.tiles() {
-			for i, p := range s.active {
-				prefetchRuns(s.inverted.Postings, s.active[min(i+1, len(s.active)-1)].cursors, tile)
-				s.visit(p, tile, k)
-			}
+			s.visit(tile, k)
 		}
 		for i := range probes {
 			s.rescore(&probes[i], k)
@@ -65,36 +67,49 @@ func (s *invertedSearcher) search(queries *vector.Sparse, lo, hi, k int, each fu
 	}
 }
 
-// visit finds a query's candidates in one tile.
-func (s *invertedSearcher) visit(p *tileProbe, tile, k int) {
+// visit finds each active query's candidates in one tile.
+func (s *invertedSearcher) visit(tile, k int) {
 	v := s.inverted
-	touched := s.scatterRuns(p, tile)
-	before := tile * tileBlocks
-	reach := v.Reach[before:min(before+tileBlocks, len(v.Reach))]
-	if cut := p.cut(reach[0]); tile > 0 && cut >= 0 && touched < tileSlots/retraceShare {
-		kept := s.kept[:0]
-		for _, run := range s.runs {
-			kept = retrace(&s.tile, run, uint16(cut), kept)
+	for i, p := range s.active {
+		prefetchRuns(v.Postings, s.active[min(i+1, len(s.active)-1)].cursors, tile)
+		touched := s.scatterRuns(p, tile)
+		if cut := p.cut(v.Reach[tile*tileBlocks]); tile > 0 && cut >= 0 && touched < fewPostings {
+			s.collect(p, tile, s.retraceRuns(cut), 0, k)
+		} else {
+			s.collectInSteps(p, tile, k)
 		}
-		s.kept = kept[:cap(kept)]
-		s.collect(p, tile, kept, 0, k)
-	} else {
-		// The floor rises fastest at first, so the steps start small.
-		for lo, hi := 0, 0; lo < len(reach); lo = hi {
-			hi = min(lo+max((before+lo)/growth, k/blockSlots+1), len(reach))
-			if cut := p.cut(reach[lo]); cut >= 0 {
-				s.collect(p, tile, s.siftBlocks(lo, hi, cut), cut, k)
-			} else {
-				s.collect(p, tile, s.all[lo:hi], 0, k)
-			}
+		if len(p.candidates) > 16*k+maxPending {
+			s.rescore(p, k)
 		}
-	}
-	if len(p.candidates) > 16*k+maxPending {
-		s.rescore(p, k)
 	}
 }
 
-// siftBlocks lists those of blocks lo to hi that have a cell above cut.
+// collectInSteps takes a fresh cut whenever the slots seen have grown by a
+// quarter, since that is the pace at which the floor rises and the reach falls.
+func (s *invertedSearcher) collectInSteps(p *tileProbe, tile, k int) {
+	before := tile * tileBlocks
+	reach := s.inverted.Reach[before:min(before+tileBlocks, len(s.inverted.Reach))]
+	for lo := 0; lo < len(reach); {
+		hi := min(lo+max((before+lo)/4, k/blockSlots+1), len(reach))
+		if cut := p.cut(reach[lo]); cut >= 0 {
+			s.collect(p, tile, s.siftBlocks(lo, hi, cut), cut, k)
+		} else {
+			s.collect(p, tile, s.all[lo:hi], 0, k)
+		}
+		lo = hi
+	}
+}
+
+// retraceRuns lists the blocks that have a cell above cut, and clears the other cells.
+func (s *invertedSearcher) retraceRuns(cut int) []uint16 {
+	kept := s.kept[:0]
+	for _, postings := range s.runs {
+		kept = retrace(&s.tile, postings, uint16(cut), kept)
+	}
+	return kept
+}
+
+// siftBlocks lists those of blocks lo to hi that have a cell above cut, and lowers the cells by it.
 func (s *invertedSearcher) siftBlocks(lo, hi, cut int) []uint16 {
 	kept := s.kept[:0]
 	for ; lo < hi; lo += 64 {
