@@ -61,7 +61,7 @@ func (ix *Index) Open() error {
 	case ix.Tree != nil:
 		return ix.Tree.check(&ix.Rows)
 	case ix.Inverted != nil:
-		return ix.Inverted.check(&ix.Rows)
+		return ix.Inverted.check(&ix.Rows, ix.Metric)
 	case ix.Postings != nil:
 		return ix.Postings.check(&ix.Rows, ix.Metric)
 	default:

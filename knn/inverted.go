@@ -56,8 +56,8 @@ func (v *Inverted) stride() int { return ((len(v.Owners)+63)/64 | 1) * 64 }
 
 func (v *Inverted) tiles() int { return (len(v.Owners) + tileSlots - 1) / tileSlots }
 
-func (v *Inverted) check(rows *vector.Sparse) error {
-	if len(v.Owners) > rows.Len() || len(v.Starts) != rows.Width+1 || int(v.Starts[rows.Width]) != len(v.Runs) ||
+func (v *Inverted) check(rows *vector.Sparse, m Metric) error {
+	if m == Euclidean || len(v.Owners) > rows.Len() || len(v.Starts) != rows.Width+1 || int(v.Starts[rows.Width]) != len(v.Runs) ||
 		len(v.Levels) != len(v.Steps)*v.stride() || len(v.Reach) != (len(v.Owners)+blockSlots-1)/blockSlots {
 		return errDamaged
 	}

@@ -1,0 +1,72 @@
+package knn
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// drawCells gives two equal tiles, from nearly empty to full of any 16-bit value.
+func drawCells(t *rapid.T) (one, other *cells, random *rand.Rand) {
+	random = rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+	one, other = new(cells), new(cells)
+	for range rapid.SampledFrom([]int{0, 100, 2000, 2 * tileSlots}).Draw(t, "filled") {
+		one[random.IntN(tileSlots)] = uint16(random.Uint32() >> random.IntN(32))
+	}
+	*other = *one
+	return one, other, random
+}
+
+func TestScatterMatchesTheGenericOne(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		got, want, random := drawCells(t)
+		weight := rapid.Int64Range(1, 1<<30).Draw(t, "weight")
+		postings := make([]uint32, 42)
+		for i := range postings {
+			postings[i] = random.Uint32()
+		}
+		for n := range len(postings) - 1 {
+			scatter(got, postings[1:1+n], weight)
+			scatterGeneric(want, postings[1:1+n], weight)
+			if *got != *want {
+				t.Fatalf("the cells differ after %d postings", n)
+			}
+		}
+	})
+}
+
+func TestSiftMatchesTheGenericOne(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		got, want, _ := drawCells(t)
+		lo, cut := rapid.IntRange(0, tileBlocks-64).Draw(t, "lo"), rapid.Uint16().Draw(t, "cut")
+		hi := lo + rapid.IntRange(1, 64).Draw(t, "blocks")
+		if kept, wanted := sift(got, lo, hi, cut), siftGeneric(want, lo, hi, cut); kept != wanted || *got != *want {
+			t.Fatalf("kept %x, want %x; cells equal: %v", kept, wanted, *got == *want)
+		}
+	})
+}
+
+func TestFinishMatchesTheGenericOne(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		got, want, random := drawCells(t)
+		const first, reached = 96, 40
+		terms := make([]frequentTerm, rapid.IntRange(0, 5).Draw(t, "terms"))
+		for i := range terms {
+			weight := rapid.Uint16().Draw(t, "weight")
+			terms[i] = frequentTerm{make([]uint8, first+reached*blockSlots), [2]uint16{weight, weight}}
+			for j := range terms[i].levels {
+				terms[i].levels[j] = uint8(random.Uint32() >> random.IntN(48))
+			}
+		}
+		blocks := rapid.SliceOfN(rapid.Uint16Range(0, reached-1), 0, 30).Draw(t, "blocks")
+		base, floor := rapid.Uint16().Draw(t, "base"), rapid.Uint16().Draw(t, "floor")
+		hits, wanted := make([]hit, len(blocks)), make([]hit, len(blocks))
+		hits = hits[:finish(got, first, blocks, terms, base, floor, hits)]
+		wanted = wanted[:finishGeneric(want, first, blocks, terms, base, floor, wanted)]
+		if !slices.Equal(hits, wanted) || *got != *want {
+			t.Fatalf("got %v, want %v; cells equal: %v", hits, wanted, *got == *want)
+		}
+	})
+}
