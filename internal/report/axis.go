@@ -29,11 +29,13 @@ func (p place) String() string {
 // Down measures from the top, as SVG does.
 func (p place) Down() place { return 100 - p }
 
+// place rounds as it will be written, so that boxes which touch leave no gap.
 func (a *axis) place(v float64) place {
+	along := ratio(v-a.low, a.high-a.low)
 	if a.log {
-		return place(100 * math.Log(max(v, a.low)/a.low) / math.Log(a.high/a.low))
+		along = math.Log(max(v, a.low)/a.low) / math.Log(a.high/a.low)
 	}
-	return place(100 * ratio(v-a.low, a.high-a.low))
+	return place(math.Round(along*1e4) / 100)
 }
 
 func (a *axis) tick(v float64, text string) { a.Ticks = append(a.Ticks, tick{a.place(v), text}) }

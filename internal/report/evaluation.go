@@ -65,8 +65,7 @@ func (d *document) caveats(e *pipeline.Evaluation) {
 			counted(e.SeenRows, "text"), percent(u.Macro.F1), percent(u.Accuracy), counted(u.Rows, "row"))
 	}
 	d.noteIf(e.Unseen == nil && e.SeenRows > 0, "Every text was seen in training, so these scores say little about new texts.")
-	d.noteIf(e.Skipped > 0, "Skipped, for want of a label: %s.", counted(e.Skipped, "row"))
-	d.noteIf(e.Dropped > 0, droppedNote, counted(e.Dropped, "row"))
+	d.leftOut(e.Skipped, e.Dropped)
 	d.noteIf(!e.Calibrated, uncalibratedNote)
 }
 

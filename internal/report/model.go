@@ -7,21 +7,16 @@ import (
 	"example.com/kith/pipeline"
 )
 
-const (
-	skippedNote      = "Skipped, for want of a label or a text: %s."
-	droppedNote      = "Dropped by the label map: %s."
-	uncalibratedNote = "Confidence is the bare vote share: it was not calibrated."
-)
+const uncalibratedNote = "Confidence is the bare vote share: it was not calibrated."
 
 func trainingReport(t *pipeline.Training) *document {
 	d := &document{
 		Title: "Training", Notices: t.Notices,
 		Lead: fmt.Sprintf("Trained on %s in %s: %s", counted(t.Rows, "row"), counted(len(t.Classes), "class"), t.Settings),
 	}
-	d.noteIf(t.Skipped > 0, skippedNote, counted(t.Skipped, "row"))
-	d.noteIf(t.Dropped > 0, droppedNote, counted(t.Dropped, "row"))
-	d.noteIf(t.Deduped > 0, "Dropped as copies: %s.", counted(t.Deduped, "row"))
-	d.noteIf(t.Copies > 0 && t.Deduped == 0, "Copies of another row: %s. --dedupe drops those with the same label.", count(t.Copies))
+	d.leftOut(t.Skipped, t.Dropped)
+	d.countNotice("Rows that are copies of another", t.Copies)
+	d.countNotice("Copies dropped", t.Deduped)
 	d.noteIf(!t.Calibrated, uncalibratedNote)
 	d.add(classSizes(t.Classes, t.Rows, nil))
 	if t.Tuning != nil {
@@ -97,8 +92,7 @@ func updateReport(a pipeline.Applied) *document {
 	d.figure("relabelled", count(a.Relabelled), "")
 	d.noteIf(a.Present > 0, "Already in the model: %s.", counted(a.Present, "row"))
 	d.noteIf(a.Condensed > 0, "Left out, since the model labels them rightly as it is: %s.", counted(a.Condensed, "row"))
-	d.noteIf(a.Skipped > 0, skippedNote, counted(a.Skipped, "row"))
-	d.noteIf(a.Dropped > 0, droppedNote, counted(a.Dropped, "row"))
+	d.leftOut(a.Skipped, a.Dropped)
 	d.noteIf(len(a.NewClasses) > 0, "New classes: %s.", someLabels(a.NewClasses))
 	return d
 }

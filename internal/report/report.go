@@ -7,6 +7,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/kith/pipeline"
 	"example.com/kith/pipeline/study"
@@ -50,6 +51,19 @@ func (d *document) figure(name, value, detail string) {
 func (d *document) noteIf(wanted bool, format string, values ...any) {
 	if wanted {
 		d.Notes = append(d.Notes, fmt.Sprintf(format, values...))
+	}
+}
+
+// leftOut accounts for unused rows among the notices, as commands do.
+func (d *document) leftOut(skipped, dropped int) {
+	d.countNotice("Rows skipped for want of a label or a text", skipped)
+	d.countNotice("Rows dropped by the label map", dropped)
+}
+
+func (d *document) countNotice(what string, n int) {
+	if n > 0 {
+		// Clipped, since the notices so far are the caller's slice.
+		d.Notices = append(slices.Clip(d.Notices), what+": "+count(n))
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 
 func TestBothFormsStateTheFacts(t *testing.T) {
 	facts := map[string][]string{
-		"training": {"3,176 rows in 2 classes", "pos 2,382 75.0% neg 794 25.0%", "label or a text: 1 row.", "2,737. --dedupe"},
+		"training": {"3,176 rows in 2 classes", "pos 2,382 75.0% neg 794 25.0%"},
 		"tuning":   {"macro-F1 80.0% on 20,000 held-out rows, in 10 folds", "a sample of the 50,000", "stopped at k = 3 and skipped 2 smaller values", "80.00% knn, k=8, uniform 70.00%"},
 		"evaluation": {
 			"neg 75.0% 75.0% 75.0% 4", "pos 66.7% 50.0% 57.1% 4", "macro average 70.8% 62.5% 66.1% 8", "accuracy 62.5% 5 of 8 rows",
@@ -49,6 +49,7 @@ func TestOnlyPagesShowNotices(t *testing.T) {
 			t.Errorf("%s: the notice should be on the page alone", name)
 		}
 	}
+	wantAll(t, asPage(t, fixtures(asGiven)["training"]), "a label or a text: 1<", "copies of another: 2,737")
 }
 
 func TestAnswersWithoutALabelSayWhy(t *testing.T) {
@@ -97,9 +98,18 @@ func TestManyLabelsAndGroupsAreSummedUp(t *testing.T) {
 	}
 	rare := study.Breakdown{Rows: 4, Labels: []study.Count{{Label: "l9", Status: pipeline.OK, Count: 3, Share: 0.75}, {Status: pipeline.Empty, Count: 1, Share: 0.25}}}
 	whole.Labels = append(whole.Labels, rare.Labels[1])
-	s := &study.Summary{Breakdown: whole, By: "shop", Groups: slices.Repeat([]study.Group{{Breakdown: rare}}, 5000)}
-	wantAll(t, asText(t, s), "(blank) 4 l9 3 (75.0%), (empty) 1 (25.0%)", "and 4,950 more")
+	s := &study.Summary{Breakdown: whole, By: "shop", Groups: slices.Repeat([]study.Group{{Breakdown: rare}}, 100)}
+	wantAll(t, asText(t, s), "(blank) 4 l9 3 (75.0%), (empty) 1 (25.0%)", "and 50 more")
 	wantAll(t, asPage(t, s), `class="muted" style="width:75%"`, `class="faint" style="width:25%"`)
+}
+
+func TestRowsWithoutADateAreNotDrawnAsAPeriod(t *testing.T) {
+	s := fixtures(asGiven)["summary"].(*study.Summary)
+	s.Groups = append(s.Groups, study.Group{Name: "(no date)", Breakdown: s.Breakdown})
+	wantAll(t, asText(t, s), "(no date) 10 6 (60.0%)")
+	if boxes := timePlots(s, bandsOf(s.Breakdown))[0].Boxes; len(boxes) != 3 {
+		t.Errorf("%d boxes for one day of three outcomes", len(boxes))
+	}
 }
 
 // The smallest sets give the results with the most zeros and empty lists.

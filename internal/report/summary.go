@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/kith/pipeline"
 	"example.com/kith/pipeline/study"
@@ -150,19 +151,21 @@ func commonestLabels(g study.Group) string {
 
 func timePlots(s *study.Summary, b bands) []*plot {
 	const named, mostParted = 3, 60
+	// Rows without a date are a group with a name in brackets.
+	dated := slices.DeleteFunc(slices.Clone(s.Groups), func(g study.Group) bool { return strings.HasPrefix(g.Name, "(") })
 	inset := 0.0
-	if len(s.Groups) <= mostParted {
+	if len(dated) <= mostParted {
 		inset = 0.08
 	}
 	var periods []string
 	most := 0
-	for _, g := range s.Groups {
+	for _, g := range dated {
 		periods, most = append(periods, groupName(g)), max(most, g.Rows)
 	}
 	x := listAxis(s.Period+"s with rows", periods, named)
 	shares := &plot{X: x, Y: shareAxis("share of the rows", 0, 1)}
 	counts := &plot{X: x, Y: countAxis("rows", most)}
-	for i, g := range s.Groups {
+	for i, g := range dated {
 		left, right, below, rows := float64(i)+inset, float64(i+1)-inset, 0.0, float64(g.Rows)
 		for _, c := range b.divide(g) {
 			if above := below + c.Share; c.Share > 0 {

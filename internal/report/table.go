@@ -45,7 +45,7 @@ type cell struct {
 }
 
 // IsLong lets a page break a name anywhere.
-func (c cell) IsLong() bool { return len(c.Text) > 18 }
+func (c cell) IsLong() bool { return len(c.Text) > 24 }
 
 func newTable(columns ...column) *table { return &table{Columns: columns} }
 
@@ -69,8 +69,8 @@ func (t *table) Hidden() int { return len(t.rows) - len(t.Shown()) }
 
 // Folded is as many of the hidden rows as leave a page quick to open.
 func (t *table) Folded() [][]cell {
-	const mostCells = 30_000
-	return t.rows[len(t.Shown()):][:min(t.Hidden(), mostCells/len(t.Columns))]
+	const mostCells = 15_000
+	return t.rows[len(t.Shown()):][:min(t.Hidden(), mostCells/(len(t.Columns)+len(t.Legend)))]
 }
 
 func text(s string) cell       { return cell{Text: s} }

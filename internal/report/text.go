@@ -90,18 +90,24 @@ func (s *screen) section(section section) {
 	}
 }
 
-// paragraphs breaks lines between words.
 func (s *screen) paragraphs(texts ...string) {
 	for _, text := range texts {
-		line, used := "", 0
-		for word := range strings.FieldsSeq(clean(text)) {
-			width := uniseg.StringWidth(word)
-			if used > 0 && used+width > s.width {
-				s.line(line)
-				line, used = "", 0
-			}
-			line, used = line+word+" ", used+width+1
+		for _, line := range wrap(clean(text), s.width) {
+			s.line(line)
 		}
-		s.line(line)
 	}
+}
+
+// wrap breaks lines between words.
+func wrap(text string, width int) (lines []string) {
+	used := 0
+	for word := range strings.FieldsSeq(text) {
+		cells := uniseg.StringWidth(word)
+		if used += 1 + cells; len(lines) == 0 || used > width {
+			lines, used = append(lines, word), cells
+		} else {
+			lines[len(lines)-1] += " " + word
+		}
+	}
+	return lines
 }

@@ -43,7 +43,7 @@ func (s *screen) block(t *table, l layout, heads []cell) {
 }
 
 func fit(columns []column, rows [][]cell, width int) layout {
-	const readable = 56
+	const readable = 72
 	wanted := make([]int, len(columns))
 	for i, c := range columns {
 		for _, row := range rows {
@@ -108,7 +108,6 @@ func (l *layout) blocks(width int) []layout {
 }
 
 func (s *screen) rows(l layout, rows [][]cell) {
-	const indent = gutter + gutter + gutter
 	for _, row := range rows {
 		s.cells(l, row)
 		for i, c := range row {
@@ -117,9 +116,18 @@ func (s *screen) rows(l layout, rows [][]cell) {
 				if i > 0 && l.columns[i-1].Kind == prose {
 					c.Text = l.columns[i].Head + ": " + c.Text
 				}
-				s.line(indent + cut(clean(c.Text), s.width-len(indent)))
+				s.below(c.Text)
 			}
 		}
+	}
+}
+
+// below gives a text about two lines.
+func (s *screen) below(text string) {
+	const indent = gutter + gutter + gutter
+	width := s.width - len(indent)
+	for _, line := range wrap(cut(clean(text), 2*width-width/5), width) {
+		s.line(indent + cut(line, width))
 	}
 }
 

@@ -14,10 +14,15 @@ func hostile(s string) string {
 	return s + "\x1b]0;title\x07\x1b[2J\u009b\r\n\t\u202e\u2066\u2028\xff\x00\"'></title></svg><script>alert(1)</script><img src=x onerror=y>%s{{.}}"
 }
 
-func checkText(t interface{ Errorf(string, ...any) }, text string) {
-	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool {
+func isInert(text string) bool {
+	return utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool {
 		return r != '\n' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
-	}) {
+	})
+}
+
+func checkText(t *testing.T, text string) {
+	t.Helper()
+	if !isInert(text) {
 		t.Errorf("a control or a stray byte is in %q", text)
 	}
 	for _, mishap := range []string{"NaN", "Inf", "%!", "ZgotmplZ"} {
@@ -55,7 +60,7 @@ func TestColumnsAlignInAnyScript(t *testing.T) {
 func TestANarrowTerminalCutsWordsAndNotNumbers(t *testing.T) {
 	long := newTable(column{"class", names}, column{"rows", numbers}, column{"text", prose}, column{"terms", prose})
 	long.row(text("balance_not_updated_after_transfer"), cell{Text: "1,234,567", Strong: true}, text("the money has not reached my account"), text("money"))
-	want := "  class                   rows\n  balance_…transfer  \x1b[1m1,234,567\x1b[22m\n      the money has not reach…\n      terms: money\n"
+	want := "  class                   rows\n  balance_…transfer  \x1b[1m1,234,567\x1b[22m\n      the money has not\n      reached my account\n      terms: money\n"
 	if got := drawn(&screen{width: 30, canBold: true}, long); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
@@ -91,8 +96,7 @@ func TestCutsKeepToTheWidth(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s, width := clean(rapid.String().Draw(t, "s")), rapid.IntRange(3, 20).Draw(t, "width")
 		for _, got := range []string{cut(s, width), cutMiddle(s, width)} {
-			checkText(t, got)
-			if uniseg.StringWidth(got) > width || uniseg.StringWidth(s) <= width && got != s {
+			if !isInert(got) || uniseg.StringWidth(got) > width || uniseg.StringWidth(s) <= width && got != s {
 				t.Errorf("got %q", got)
 			}
 		}

@@ -105,7 +105,7 @@ func candidatesSection(t *pipeline.Tuning) section {
 	}
 	tried := newTable(column{scoreName(t.ScoredBy), numbers}, column{"settings", prose}).folded(rowsShown)
 	for i, trial := range slices.SortedStableFunc(slices.Values(t.Candidates), func(a, b pipeline.Trial) int { return byScore(b, a) }) {
-		tried.row(strong(i == 0, text(finePercent(trial.Score)), text(trial.Settings.String()))...)
+		tried.row(strong(i == 0, text(finePercent(trial.Score)), text(trial.String()))...)
 	}
 	return section{Title: "Settings tried", Table: tried}
 }
