@@ -156,7 +156,7 @@ func (t *trial) rate(isTable bool, strays int) float64 {
 		return share
 	case t.spaced && !hasCodedColumn(body, width):
 		return 0
-	case share >= 0.9 && (isTable || len(body) > 1 || width > 2), isTable && split >= 0.9 && hasCodedColumn(body, width):
+	case share >= 0.9 && (isTable || len(body) > 1 || width > 2), isTable && split >= 0.9 && (t.header || hasCodedColumn(body, width)):
 		return share
 	}
 	return 0

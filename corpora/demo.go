@@ -8,9 +8,6 @@ import (
 //go:embed demo.tsv
 var demoReviews string
 
-// DemoTSV returns the embedded sample as a tab-separated file.
-func DemoTSV() []byte { return []byte(demoReviews) }
-
 // Demo opens the embedded sample: model-written, model-labelled reviews of
 // made-up purchases, with the columns date, product, sentiment and review.
 func Demo() (*Reader, error) {

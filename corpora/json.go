@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -56,7 +57,8 @@ func openJSON(in *opened, w *window, head string) (source, error) {
 	if isByColumn(w.text) {
 		return nil, w.faultf(`the JSON holds a table column by column; save it by records, in pandas with orient="records"`)
 	}
-	if key, start := findRecordArray(w.text, !w.eof && len(head) < headBytes/2 && strings.Contains(head, "\n")); start > 0 {
+	flowing := !w.eof && len(head) < headBytes/2 && strings.Contains(head, "\n") // more lines may come down a pipe
+	if key, start := findRecordArray(w.text, in.options.Names, flowing); start > 0 {
 		in.notes.say("%s: the records are those under %.40q", in.name, key)
 		w.skip(start, countLines(w.text[:start]))
 		s.inArray, s.wrapped = true, true
@@ -80,7 +82,7 @@ func isByColumn(text string) bool {
 
 // findRecordArray knows a document like {"count": 2, "data": [{...}, {...}]}: one
 // object, most of which is an array of objects. It returns where the items start.
-func findRecordArray(text string, flowing bool) (key string, start int) {
+func findRecordArray(text string, names []string, flowing bool) (key string, start int) {
 	s := jsonScanner{text: text}
 	if s.peek() != '{' {
 		return "", 0
@@ -98,6 +100,9 @@ func findRecordArray(text string, flowing bool) (key string, start int) {
 			return key, start
 		}
 		isArray, from := s.peek() == '[', s.at
+		if s.peek() == '"' && (strings.EqualFold(name, "text") || slices.Contains(names, name)) {
+			return "", 0 // a record with a long list in it
+		}
 		_, _, _, err = s.value(1)
 		if isArray && 2*(s.at-from) > len(text) && (&jsonScanner{text: text, at: from + 1}).peek() == '{' {
 			key, start = name, from+1

@@ -14,6 +14,7 @@ func TestJSON(t *testing.T) {
 		"array":         {"a", "[\n  {\n    \"id\": 1,\n    \"text\": \"a\"\n  },\n  {\"id\": 2, \"text\": \"b\"},\n]\n", want, ""},
 		"comment":       {"a.jsonl", "// export\n{\"id\":1,\"text\":\"a\"}\n{\"id\":2,\"text\":\"b\"}\n", want, ""},
 		"wrapped":       {"a.json", `{"n":2,"data":[{"id":1,"text":"a"},{"id":2,"text":"b"}],"next":null}`, want, `under "data"`},
+		"one record":    {"a.json", `{"text":"a","tags":[{"name":"a rather long one"}]}`, `text¦tags / a¦[{"name":"a rather long one"}]`, ""},
 		"strings":       {"a", `["a","b"]`, "text / a / b", ""},
 		"nested":        {"a.jsonl", `{"u":{"name":"\u00e9\ud83d\ude00\n","tags":[1, "x"]},"n":NaN,"id":12345678901234567890}`, "u.name¦u.tags¦n¦id / é😀\n¦[1, \"x\"]¦¦12345678901234567890", ""},
 		"dotted":        {"a.jsonl", `{"a.b":1,"a":{"b":2}}`, "a.b¦a.b_2 / 1¦2", ""},

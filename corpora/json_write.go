@@ -53,10 +53,11 @@ func (w *jsonWriter) row(r *Record, columns []Column, added []Value) error {
 
 // appendOnOneLine drops line ends and indents, which JSON has only between tokens.
 func appendOnOneLine(dst []byte, raw string) []byte {
-	for raw != "" {
-		end := indexOrLen(raw, '\n')
-		end = indexOrLen(raw[:end], '\r')
-		dst, raw = append(dst, raw[:end]...), strings.TrimLeft(raw[end:], " \t\r\n")
+	if strings.IndexByte(raw, '\n') < 0 && strings.IndexByte(raw, '\r') < 0 {
+		return append(dst, raw...)
+	}
+	for line := range strings.FieldsFuncSeq(raw, isLineEnd) {
+		dst = append(dst, trimIndent(line)...)
 	}
 	return dst
 }

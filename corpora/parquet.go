@@ -126,6 +126,9 @@ func (s *parquetSource) next(b *batch) (err error) {
 	}
 	row := s.values.take(len(s.pending[0]))
 	for i, v := range s.pending[0] {
+		if l := &s.leaves[v.Column()]; v.DefinitionLevel() > l.depth || v.RepetitionLevel() > len(l.lists) {
+			return faultf(s.in.name, 0, "the Parquet file is damaged after row %d: %q is nested deeper than its schema", s.line, l.Name)
+		}
 		row[i] = keepValue(b, v)
 	}
 	s.pending, s.line = s.pending[1:], s.line+1

@@ -2,6 +2,7 @@ package corpora
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,6 +18,20 @@ func TestParquet(t *testing.T) {
 			`good¦18446744073709551615¦0.1¦true¦2025-03-01¦2025-03-01T12:30:00.5Z¦-0.05¦x¦3¦["a",null]¦[[1,2],[],[3]] / ¦0¦¦false¦¦¦12.30¦¦¦[]¦`, ""},
 		"cut": {"a.parquet", file[:200], "!not a whole Parquet file", ""},
 	})
+}
+
+func TestDamagedParquetNeverPanics(t *testing.T) {
+	file, refused := must(os.ReadFile(typedParquet)), 0
+	for at := 5; at < len(file); at += 23 {
+		damaged := slices.Clone(file)
+		damaged[at] ^= 0x13
+		if _, _, err := readAll(save(t, "a", string(damaged)), ReadOptions{}); err != nil {
+			refused++
+		}
+	}
+	if refused == 0 {
+		t.Error("no damage was noticed")
+	}
 }
 
 func schemaOf(written string) *parquet.Schema {

@@ -163,8 +163,9 @@ func (w *parquetWriter) convert(c *Column, text string) (parquet.Value, error) {
 	return parquet.ByteArrayValue(kept), nil
 }
 
-func (w *parquetWriter) writeRows() error {
-	_, err := w.writer.WriteRows(w.rows)
+func (w *parquetWriter) writeRows() (err error) {
+	defer recoverDamage("the input", &err)
+	_, err = w.writer.WriteRows(w.rows)
 	if w.rows = w.rows[:0]; err != nil || w.inGroup < rowGroupBytes {
 		return err
 	}
@@ -172,7 +173,8 @@ func (w *parquetWriter) writeRows() error {
 	return w.writer.Flush()
 }
 
-func (w *parquetWriter) end() error {
+func (w *parquetWriter) end() (err error) {
+	defer recoverDamage("the input", &err)
 	if err := w.writeRows(); err != nil {
 		return err
 	}

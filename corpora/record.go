@@ -69,8 +69,11 @@ func (c *Column) Several(cell string) []string {
 	if c.listed && strings.Contains(cell, " ") {
 		return strings.Fields(cell)
 	}
+	if c.Type != JSON {
+		return nil
+	}
 	var items []json.RawMessage
-	if c.Type != JSON || json.Unmarshal([]byte(cell), &items) != nil {
+	if json.Unmarshal([]byte(cell), &items) != nil {
 		return nil
 	}
 	labels := make([]string, len(items))

@@ -13,7 +13,8 @@ import (
 type schema struct {
 	columns    []Column
 	byKey      map[string][]int32
-	claimedBy  []int // the last input that had each column
+	claimedBy  []int   // the last input that had each column
+	indexed    []int32 // the columns of svmlight's indexes, from 1
 	input      int
 	headerless bool // the first table had no header
 	snapshot   atomic.Pointer[[]Column]
@@ -76,6 +77,19 @@ func (s *schema) place(c Column) int32 {
 		s.byKey[renamed] = append(s.byKey[renamed], found)
 	}
 	return found
+}
+
+// index returns the column of an svmlight index from 1. There may be millions, so they stay out of byKey.
+func (s *schema) index(i int) int32 {
+	if more := i - len(s.indexed); more > 0 {
+		s.columns = slices.Grow(s.columns, more)
+	}
+	for len(s.indexed) < i {
+		s.indexed = append(s.indexed, int32(len(s.columns)))
+		s.columns = append(s.columns, Column{Name: strconv.Itoa(len(s.indexed)), Type: Number})
+		s.claimedBy = append(s.claimedBy, s.input)
+	}
+	return s.indexed[i-1]
 }
 
 func (s *schema) has(name string) bool {

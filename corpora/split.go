@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// mostStrays bounds the cells of a row that are searched for a sloppy closing quote.
+const mostStrays = 16
+
 // dialect is how a file separates and quotes its cells.
 type dialect struct {
 	sep    byte // 0 for a single column
@@ -109,7 +112,10 @@ func (s *splitter) quotedCell(start, end int) (cell string, after int, err error
 	if s.bare && (!needed || after > closing+1) {
 		return "", 0, nil
 	}
-	if s.sep == '\t' && needed && !doubled && !s.trusted() {
+	if s.sep == '\t' && needed && !doubled && s.quoted == 0 && !s.trusted() {
+		if s.doubtful {
+			return "", 0, nil
+		}
 		if joins, err := s.joinsWholeRows(end, closing); joins || err != nil {
 			s.doubtful = joins
 			return "", 0, err
@@ -140,7 +146,7 @@ func closingQuote(text string, from int) (at int, doubled bool) {
 // sloppyCell reads "a "b" c" and "a \"b\" c", whose inner quotes are not doubled.
 func (s *splitter) sloppyCell(start, end int) (cell string, after int, err error) {
 	s.strays, s.sawStray = s.strays+1, true
-	if s.bare {
+	if s.bare || s.strays > mostStrays {
 		return "", 0, nil
 	}
 	text := s.w.text[:end]

@@ -35,9 +35,8 @@ type svmLightSource struct {
 	in      *opened
 	w       *window
 	label   int32
-	zero    int32   // the column of index 0, which most files lack; -1 until seen
-	qid     int32   // likewise
-	at      []int32 // the columns of indexes from 1
+	zero    int32 // the column of index 0, which most files lack; -1 until seen
+	qid     int32 // likewise
 	entries []entry
 }
 
@@ -88,10 +87,7 @@ func (s *svmLightSource) addPair(pair string, line int) error {
 	case index == 0:
 		column = s.placeOnce(&s.zero, Column{Name: "0", Type: Number})
 	default:
-		for len(s.at) < index {
-			s.at = append(s.at, s.in.schema.place(Column{Name: strconv.Itoa(len(s.at) + 1), Type: Number}))
-		}
-		column = s.at[index-1]
+		column = s.in.schema.index(index)
 	}
 	s.entries = append(s.entries, entry{text: value, column: column})
 	return nil

@@ -48,9 +48,6 @@ const widestSparseTable = 2000
 // OutputFormat returns the format named by to, or else by the path's extension,
 // or else the input's. An input format that cannot be written gives CSV.
 func OutputFormat(path, to string, in *Reader) (Format, error) {
-	if in == nil {
-		in = &Reader{}
-	}
 	if to != "" {
 		return ParseFormat(to, OutputFormats())
 	}
@@ -98,11 +95,8 @@ type packer interface {
 
 // NewWriter starts an output for records from in. An added column whose name is
 // taken gets the prefix kith_. It may be used while another goroutine reads in.
-// With a nil Reader and empty Records, it writes the added columns alone.
+// With a zero Reader and empty Records, it writes the added columns alone.
 func NewWriter(out io.Writer, in *Reader, added []Column, o WriteOptions) (*Writer, error) {
-	if in == nil {
-		in = &Reader{}
-	}
 	format, err := OutputFormat(o.Path, o.Format, in)
 	if err != nil {
 		return nil, err

@@ -66,7 +66,7 @@ func TestWritesTheSameRowsBack(t *testing.T) {
 
 func TestWritesAddedColumnsAlone(t *testing.T) {
 	for _, format := range OutputFormats() {
-		r, records, err := readText("a", writeAll(t, nil, []Record{{}}, results, WriteOptions{Format: string(format)}), ReadOptions{})
+		r, records, err := readText("a", writeAll(t, &Reader{}, []Record{{}}, results, WriteOptions{Format: string(format)}), ReadOptions{})
 		if err != nil || show(r, records) != "predicted¦confidence / pos¦0.5" {
 			t.Errorf("%s: got %v, %v", format, records, err)
 		}
