@@ -1,0 +1,96 @@
+# The steps that try kith in the forms in which users get it. Sourced by .ci/run.
+
+release=$root/dist/release
+
+step_release() {
+  QUICK_BUILD=1 "$tools/bin/goreleaser" release --snapshot --clean
+  local arch
+  for arch in amd64 arm64; do
+    ls "$release"/kith_*_{linux,darwin}_$arch.tar.gz "$release"/kith_*_windows_$arch.zip "$release"/kith_*_$arch.deb
+  done
+}
+
+# unpack ARCH prints the path of the program from that Linux archive.
+unpack() {
+  mkdir -p "$scratch/$1" &&
+    tar -xzf "$release"/kith_*_linux_"$1".tar.gz -C "$scratch/$1" --strip-components 1 &&
+    echo "$scratch/$1/kith"
+}
+
+# main_job KITH trains, classifies and evaluates in an empty folder, with an empty environment.
+main_job() (
+  cd "$(mktemp -d -p "$scratch")"
+  env -i "$1" demo -o .
+  env -i "$1" train train.csv -o reviews.kith
+  env -i "$1" classify reviews.kith new.csv -o labelled.csv
+  (($(wc -l <labelled.csv) == $(wc -l <new.csv))) || fail "classify did not give every row back"
+  grep -q ',positive,[0-9.]*,ok' labelled.csv || fail "classify labelled no row positive"
+  env -i "$1" evaluate reviews.kith test.csv --json >report.json
+  "$tools/bin/python" -c 'import json; f1 = json.load(open("report.json"))["macro"]["f1"]; assert f1 > 0.8, f1'
+)
+
+step_archive() {
+  local kith deb=$scratch/deb
+  kith=$(unpack amd64)
+  main_job "$kith"
+  [[ $("$kith" --version) == *"$(git rev-parse --short HEAD)"* ]] || fail "the program does not know its version"
+  [[ $(ldd "$kith" 2>&1) == *"not a dynamic executable"* ]] || fail "the program is not static"
+
+  dpkg-deb --extract "$release"/kith_*_amd64.deb "$deb"
+  cmp "$kith" "$deb/usr/bin/kith"
+  "$deb/usr/bin/kith" completion bash | cmp - "$deb/usr/share/bash-completion/completions/kith"
+  "$kith" completion zsh | cmp - "$deb/usr/share/zsh/vendor-completions/_kith"
+  "$kith" completion fish | cmp - "$deb/usr/share/fish/vendor_completions.d/kith.fish"
+}
+
+# same_labels TRAIN TEST FLAG... trains on amd64, and labels TEST there and on arm64.
+same_labels() {
+  local model=$scratch/model.kith labels='"predicted":.*,"confidence"'
+  "$amd64" train "$1" "${@:3}" -o "$model" >/dev/null
+  "$amd64" classify "$model" "$2" --to jsonl | grep -o "$labels" >"$scratch/amd64.labels"
+  qemu-aarch64 "$arm64" classify "$model" "$2" --to jsonl | grep -o "$labels" >"$scratch/arm64.labels"
+  cmp "$scratch"/{amd64,arm64}.labels
+  echo "the same $(wc -l <"$scratch/arm64.labels") labels on arm64: $(basename "$1") ${*:3}"
+}
+
+step_arm64() {
+  GOARCH=arm64 go test -vet=off -exec qemu-aarch64 ./knn ./internal/modelfile
+
+  local amd64 arm64 reviews=$root/../shared/data/mr
+  amd64=$(unpack amd64)
+  arm64=$(unpack arm64)
+  same_labels "$reviews"/{train,test}.tsv.gz
+  same_labels "$reviews"/{train,test}.tsv.gz --model blend --no-tune
+
+  # Classes that overlap, so that many votes are close.
+  awk -v folder="$scratch" 'BEGIN {
+    for (row = 0; row < 4000; row++) {
+      file = folder (row < 2000 ? "/known.csv" : "/new.csv")
+      if (row % 2000 == 0) print "a,b,c,d,label" >file
+      printf "%f,%f,%f,%f,class%d\n", rand() + row % 3 / 5, rand(), rand(), rand(), row % 3 >file
+    }
+  }'
+  same_labels "$scratch"/{known,new}.csv
+}
+
+step_install() {
+  git clone -q "file://$root" "$scratch/clone"
+  (cd "$scratch/clone" && GOBIN=$scratch/bin go install ./cmd/kith)
+  rm -rf "$scratch/clone"
+  main_job "$scratch/bin/kith"
+}
+
+step_library() {
+  mkdir "$scratch/library"
+  cd "$scratch/library"
+  awk '/^```/ && inside {exit} inside; /^```go$/ {inside = 1}' "$root/README.md" >main.go
+  go mod init example.com/reader
+  go mod edit -replace "example.com/kith=$root"
+  go mod tidy
+  go run . | grep . || fail "the README's example failed, or printed nothing"
+  go list -deps . >packages
+  grep -qx example.com/kith/pipeline packages || fail "the README's example does not import pipeline"
+  if grep -E 'viper|excelize|parquet|kith/corpora' packages; then
+    fail "the library pulls in the settings or the file readers"
+  fi
+}
