@@ -18,7 +18,7 @@ const rowGroupBytes = 32 << 20
 type parquetWriter struct {
 	out     io.Writer
 	source  *parquet.File // the first input, if all are Parquet with its schema
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	columns []Column // those that are not copied
 	copied  int      // leaves that are
 	rows    []parquet.Row
@@ -95,7 +95,7 @@ func (w *parquetWriter) begin(columns []Column) error {
 	for _, field := range root.fields {
 		root.Group[field.Name()] = field
 	}
-	w.writer = parquet.NewWriter(w.out, append(options, parquet.NewSchema("schema", root))...)
+	w.writer = parquet.NewGenericWriter[any](w.out, append(options, parquet.NewSchema("schema", root))...)
 	return nil
 }
 

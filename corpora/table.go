@@ -175,5 +175,6 @@ func (t *table) finish(err error) error {
 }
 
 func isTotal(cell string) bool {
-	return len(cell) <= len("totals:") && hasPrefixFold(cell, "total") || len(cell) == len("grand total") && hasPrefixFold(cell, "grand total")
+	cell = strings.TrimSuffix(cell, ":")
+	return strings.EqualFold(cell, "total") || strings.EqualFold(cell, "totals") || strings.EqualFold(cell, "grand total")
 }
