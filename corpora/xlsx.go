@@ -162,6 +162,9 @@ func (r *sheetReader) cell(column int) (int, error) {
 		return 0, errors.New("a cell lies outside the sheet")
 	}
 	raw, err := r.content()
+	if raw == "" && r.formula != "" && cellType != "str" { // never calculated: a library stored a text that starts with =
+		raw, cellType = string(appendUnescapedXML([]byte("="), r.formula)), "str"
+	}
 	if err != nil || raw == "" {
 		return column + 1, err
 	}

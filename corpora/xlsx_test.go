@@ -104,3 +104,11 @@ func FuzzSheet(f *testing.F) {
 		}
 	})
 }
+
+func TestFormulaWithoutAValueIsItsText(t *testing.T) {
+	const sheet = `<row><c><f>) so &lt;3</f><v></v></c><c><f>1+1</f><v>2</v></c><c t="str"><f>""</f><v/></c></row>`
+	r := sheetReader{tagScanner: newTagScanner("", strings.NewReader(sheet)), book: &workbook{}}
+	if err := r.nextRow(); err != nil || !slices.Equal(r.row.cells, []string{"=) so <3", "2"}) {
+		t.Errorf("got %q, %v", r.row.cells, err)
+	}
+}

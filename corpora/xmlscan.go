@@ -20,6 +20,7 @@ type tagScanner struct {
 	opens      bool
 	closes     bool
 
+	formula string // of the last content, still escaped
 	scratch []byte
 	store   batch
 }
@@ -108,7 +109,7 @@ func (s *tagScanner) rst() (values [3]string) {
 
 // content joins the <t> and <v> elements inside the last tag, without phonetic guides.
 func (s *tagScanner) content() (string, error) {
-	s.scratch = s.scratch[:0]
+	s.scratch, s.formula = s.scratch[:0], ""
 	for element, inText, inGuide := s.name, false, false; !s.closes || s.name != element; {
 		if err := s.nextTag(); errors.Is(err, io.EOF) {
 			return "", io.ErrUnexpectedEOF
@@ -120,6 +121,9 @@ func (s *tagScanner) content() (string, error) {
 		}
 		if len(s.scratch) > MaxRecordBytes {
 			return "", errors.New("a cell is over the limit of " + strconv.Itoa(MaxRecordBytes>>20) + " MiB")
+		}
+		if s.name == "f" && !s.opens {
+			s.formula = s.before
 		}
 		if s.name == "rPh" {
 			inGuide = !s.closes
