@@ -63,8 +63,8 @@ func (b *builder) countUsage() []usage {
 
 // chooseFrequent gives the most used terms their columns. A column saves
 // postings, but raises every row's reach, so that fewer blocks are skipped: it
-// pays for a term in a twelfth of the rows, never for one in under 1/32, and in
-// between until the columns hold a quarter of all values.
+// pays for a term in 1/16 of the rows, never for one in under 1/32, and in
+// between until the columns hold a fifth of all values.
 func (b *builder) chooseFrequent() {
 	used := b.countUsage()
 	for term, u := range used {
@@ -74,10 +74,10 @@ func (b *builder) chooseFrequent() {
 	}
 	slices.SortStableFunc(b.frequent, func(i, j uint32) int { return cmp.Compare(used[j].rows, used[i].rows) })
 	b.column = make([]uint16, b.rows.Width)
-	budget := len(b.rows.Cols) / 4
+	budget := len(b.rows.Cols) / 5
 	for _, term := range b.frequent[:min(len(b.frequent), math.MaxUint16)] {
 		u := used[term]
-		if budget -= int(u.rows); budget < 0 && int(u.rows) < b.rows.Len()/12 {
+		if budget -= int(u.rows); budget < 0 && int(u.rows) < b.rows.Len()/16 {
 			break
 		}
 		b.Steps = append(b.Steps, float64(math.Float32frombits(u.peak))/maxLevel)

@@ -29,9 +29,9 @@ type tileProbe struct {
 
 	floor      int // no slot that scores less is among the k best
 	bin, ahead int // the bin of the k-th best score, and the candidates in higher bins
-	bins       [maxScore>>binShift + 1]int32
 	candidates []candidate
 	found      []Neighbour // the best of the candidates that were already scored exactly
+	bins       [maxScore>>binShift + 1]int32
 }
 
 // cursor is a query term's place among its runs.

@@ -71,7 +71,7 @@ func (s *invertedSearcher) search(queries *vector.Sparse, lo, hi, k int, each fu
 func (s *invertedSearcher) visit(tile, k int) {
 	v := s.inverted
 	for i, p := range s.active {
-		prefetchRuns(v.Postings, s.active[min(i+1, len(s.active)-1)].cursors, tile)
+		prefetchRuns(v.Postings, v.Runs, s.active[min(i+1, len(s.active)-1)].cursors, tile)
 		touched := s.scatterRuns(p, tile)
 		if cut := p.cut(v.Reach[tile*tileBlocks]); tile > 0 && cut >= 0 && touched < fewPostings {
 			s.collect(p, tile, s.retraceRuns(cut), 0, k)

@@ -13,10 +13,11 @@ import (
 //go:noescape
 func scatter(tile *cells, postings []uint32, weight int64)
 
-// prefetchRuns starts to fetch the head of each cursor's run in the tile.
+// prefetchRuns starts to fetch the head of each cursor's run in the tile,
+// and the entry of the run after it.
 //
 //go:noescape
-func prefetchRuns(postings []uint32, cursors []cursor, tile int)
+func prefetchRuns(postings []uint32, runs []uint64, cursors []cursor, tile int)
 
 // prefetchRows starts to fetch whole rows.
 //

@@ -71,12 +71,13 @@ one:
 done:
 	RET
 
-// func prefetchRuns(postings []uint32, cursors []cursor, tile int)
-TEXT ·prefetchRuns(SB), NOSPLIT, $0-56
+// func prefetchRuns(postings []uint32, runs []uint64, cursors []cursor, tile int)
+TEXT ·prefetchRuns(SB), NOSPLIT, $0-80
 	MOVQ  postings_base+0(FP), DI
-	MOVQ  cursors_base+24(FP), SI
-	MOVQ  cursors_len+32(FP), CX
-	MOVQ  tile+48(FP), DX
+	MOVQ  runs_base+24(FP), R8
+	MOVQ  cursors_base+48(FP), SI
+	MOVQ  cursors_len+56(FP), CX
+	MOVQ  tile+72(FP), DX
 	TESTQ CX, CX
 	JZ    done
 
@@ -88,6 +89,8 @@ cursor:
 	PREFETCHT0 (AX)
 	PREFETCHT0 64(AX)
 	PREFETCHT0 128(AX)
+	MOVL       cursor_at(SI), AX
+	PREFETCHT0 (R8)(AX*8)
 	ADDQ       $cursor__size, SI
 	DECQ       CX
 	JNZ        cursor

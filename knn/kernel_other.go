@@ -8,7 +8,7 @@ func scatter(tile *cells, postings []uint32, weight int64) {
 	scatterGeneric(tile, postings, weight)
 }
 
-func prefetchRuns([]uint32, []cursor, int) {}
+func prefetchRuns([]uint32, []uint64, []cursor, int) {}
 
 func prefetchRows([]vector.Row) {}
 
