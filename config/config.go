@@ -23,6 +23,7 @@ type Config struct {
 	Columns Columns
 	Where   []string
 	Labels  string
+	Server  Server
 
 	From, Encoding, Sheet, LabelFrom string
 	Header                           *bool // nil leaves it to the content
@@ -53,12 +54,13 @@ const (
 	Tuning     Group = "Tuning"
 	Abstaining Group = "Abstaining"
 	Writing    Group = "Writing tables"
+	Serving    Group = "Serving"
 	General    Group = "General"
 )
 
 // Groups lists the groups in the order of the help.
 func Groups() []Group {
-	return []Group{Inputs, Labelled, Training, Modelling, Tuning, Abstaining, Reading, Writing, General}
+	return []Group{Serving, Inputs, Labelled, Training, Modelling, Tuning, Abstaining, Reading, Writing, General}
 }
 
 // ValuesAnnotation is the key under which a flag lists its values, for completion.
@@ -74,6 +76,7 @@ func New() *Config {
 	c.defineData()
 	c.defineModel()
 	c.defineTuning()
+	c.defineServer()
 	f := c.groups[General]
 	f.IntVar(&c.Threads, "threads", 0, "use `N` cores (default all)")
 	f.StringVar(&c.file, "config", "", "read settings from this YAML, TOML or JSON `FILE`")

@@ -180,6 +180,8 @@ func expected(flag *pflag.Flag) string {
 		return "a list of whole numbers"
 	case "float64":
 		return "a number"
+	case "duration":
+		return "a time such as 30s"
 	case "bool":
 		return "true or false"
 	case "stringSlice", "stringArray":
@@ -201,7 +203,7 @@ func (c *Config) check() error {
 	case c.origins["header"] != unset && c.origins["no-header"] != unset:
 		return faultf("header and no-header exclude each other")
 	}
-	return c.Options.Check()
+	return cmp.Or(c.checkServer(), c.Options.Check())
 }
 
 // readStopWords reads words set apart by space or commas. A line that starts with "# " is a comment.

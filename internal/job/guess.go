@@ -101,7 +101,7 @@ func (s *sheet) labelRank(col int) rank {
 	}
 	const tooFewToTell = 10
 	isClasses := p.repeats() || p.filled <= tooFewToTell
-	isTable := c.Type != corpora.JSON && 2*p.filled >= p.rows && p.fractions == 0
+	isDiscrete := c.Type != corpora.JSON && 2*p.filled >= p.rows && p.fractions == 0
 	switch {
 	case h.endsIn(labelWords) && (isClasses || p.isWords()), h.endsIn(themeWords) && (isClasses || p.isWords()):
 		return likely
@@ -109,11 +109,11 @@ func (s *sheet) labelRank(col int) rank {
 		return likely
 	case h.endsIn(gradeWords) && isClasses && p.distinct <= fewClasses:
 		return hinted
-	case !isTable:
+	case !isDiscrete:
 		return unfit
-	case p.distinct == 1 || h.endsIn(asideWords):
-		return when(p.repeats(), lastResort)
-	case p.repeats() && p.distinct <= fewClasses:
+	case p.distinct == 1:
+		return lastResort
+	case p.repeats() && (p.distinct <= fewClasses || s.header && p.isWords()):
 		return plausible
 	case p.repeats():
 		return possible
@@ -137,8 +137,8 @@ func (s *sheet) guessLabel(taken []int) (int, error) {
 	case len(cols) == 0:
 		return none, fmt.Errorf("%s has no column that looks like a label; name it with --label. Its columns:\n%s", s.name, s.listAll())
 	case len(cols) > 1:
-		return none, usagef("%s has %d columns that could be the label:\n%s\nChoose with %s or the like",
-			s.name, len(cols), s.list(cols), s.flagFor("label", cols[len(cols)-1]))
+		return none, usagef("%s has %d columns that could be the label:\n%s\nChoose with %s or %s",
+			s.name, len(cols), s.list(cols), s.flagFor("label", cols[0]), s.flagFor("label", cols[len(cols)-1]))
 	}
 	return cols[0], nil
 }

@@ -59,7 +59,7 @@ func (r Runner) open(ctx context.Context, src Source, expected ...string) (*corp
 		return nil, usagef("%v", err)
 	}
 	src.Read.Cancel = ctx.Done()
-	_ = slices.DeleteFunc(append(src.names(), expected...), func(name string) bool { return name == "" || isWhole(name) })
+	src.Read.Names = slices.DeleteFunc(append(src.names(), expected...), func(name string) bool { return name == "" || isWhole(name) })
 	in, err := corpora.Open(src.Paths, src.Read)
 	if err != nil {
 		return nil, err

@@ -123,7 +123,7 @@ func (b *binding) matchText(t shape) error {
 	case len(b.text) > 1, len(b.text) == 1 && (b.header || !b.isOutranked(b.text[0])):
 		return nil
 	case len(b.columns) == 1:
-		b.text = []int{0}
+		b.text, b.guessed = []int{0}, b.header
 		return nil
 	}
 	b.text, b.guessed = nil, true

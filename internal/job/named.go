@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kith/corpora"
 	"example.com/kith/pipeline"
 )
 
@@ -27,7 +28,7 @@ func NewMatcher(m *pipeline.Model) *Matcher {
 	t := &Matcher{shape: shapeOf(m), exact: map[string]int{}, folded: map[string]int{}}
 	t.sparse = t.Label != "" && t.Columns == nil
 	for slot, name := range slices.Backward(slices.Concat(t.features, t.Text, []string{TextColumn})) {
-		t.exact[name], t.folded[strings.ToLower(name)] = slot, slot
+		t.exact[name], t.folded[corpora.NameKey(name)] = slot, slot
 	}
 	return t
 }
@@ -86,7 +87,7 @@ func (t *Matcher) find(cells []NamedCell) []match {
 	for _, c := range cells {
 		if slot, ok := t.exact[c.Column]; ok {
 			exact = append(exact, match{slot, c.Value})
-		} else if slot, ok := t.folded[strings.ToLower(c.Column)]; ok {
+		} else if slot, ok := t.folded[corpora.NameKey(c.Column)]; ok {
 			loose = append(loose, match{slot, c.Value})
 		}
 	}

@@ -16,7 +16,7 @@ const (
 
 	labelWords = "label class target classe clase klasse etiqueta"
 	themeWords = "sentiment polarity category intent topic emotion tag species diagnosis outcome stance genre " +
-		"spam kategorie categoria stimmung"
+		"spam mood queue department kategorie categoria stimmung"
 	gradeWords = "rating star score overall feedback grade verdict result type quality liked recommend recommended " +
 		"survived churn approved bewertung sterne"
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kith/corpora"
 	"example.com/kith/pipeline"
 )
 
@@ -34,7 +35,7 @@ func featureCells(features, lists []string) ([]string, error) {
 	}
 	featureOf := func(value string) int {
 		name, _, isNamed := strings.Cut(value, "=")
-		return slices.IndexFunc(features, func(feature string) bool { return isNamed && strings.ToLower(feature) == strings.ToLower(name) })
+		return slices.IndexFunc(features, func(feature string) bool { return isNamed && corpora.NameKey(feature) == corpora.NameKey(name) })
 	}
 	switch {
 	case len(features) == 0 && len(values) > 0:

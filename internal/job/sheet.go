@@ -47,8 +47,8 @@ func (s *sheet) named(name string) int {
 	if s.isSparse() && isWhole(name) {
 		return none
 	}
-	key := strings.ToLower(name)
-	return slices.IndexFunc(s.columns, func(c corpora.Column) bool { return strings.ToLower(c.Name) == key })
+	key := corpora.NameKey(name)
+	return slices.IndexFunc(s.columns, func(c corpora.Column) bool { return corpora.NameKey(c.Name) == key })
 }
 
 // given finds the column that a flag names, and none for a flag that is not set.

@@ -1,0 +1,88 @@
+package job
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"example.com/kith/corpora"
+	"example.com/kith/pipeline"
+)
+
+func demoModel(t *testing.T) *pipeline.Model {
+	sample, err := Demo()
+	if err != nil {
+		t.Fatal(err)
+	}
+	model, _, err := Runner{}.Train(t.Context(), sample.Train, pipeline.Options{Folds: 3})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model
+}
+
+func manyReviews(t *testing.T, rows int) Source {
+	var content strings.Builder
+	content.WriteString("n,review\n")
+	for i := range rows {
+		fmt.Fprintf(&content, "%d,%s\n", i, [...]string{"terrible and broken", "excellent and lovely", "excellent"}[i%3])
+	}
+	return file(t, "many.csv", content.String())
+}
+
+func TestRowsKeepTheirOrderAcrossBatches(t *testing.T) {
+	const rows = 5000
+	model, src := demoModel(t), manyReviews(t, rows)
+	for _, explain := range []bool{false, true} {
+		var out strings.Builder
+		if _, err := (Runner{}).Classify(t.Context(), model, src, Classifying{Output: &Output{Stream: &out}, Explain: explain}); err != nil {
+			t.Fatal(err)
+		}
+		lines := strings.Split(strings.TrimSpace(out.String()), "\n")[1:]
+		if len(lines) != rows {
+			t.Fatalf("%d rows came out", len(lines))
+		}
+		for i, line := range lines {
+			if cells := strings.Split(line, ","); cells[0] != fmt.Sprint(i) || (cells[2] == "negative") != (i%3 == 0) {
+				t.Fatalf("row %d is %.80s", i, line)
+			}
+		}
+	}
+}
+
+type fullDisk struct{}
+
+var errFull = errors.New("no space left")
+
+func (fullDisk) Write([]byte) (int, error) { return 0, errFull }
+
+func TestAFailedWriteEndsTheRun(t *testing.T) {
+	_, err := Runner{}.Classify(t.Context(), demoModel(t), manyReviews(t, 20_000), Classifying{Output: &Output{Stream: fullDisk{}}})
+	if !errors.Is(err, errFull) {
+		t.Error(err)
+	}
+}
+
+func TestOnlyAForeignFileIsWarnedOf(t *testing.T) {
+	model := demoModel(t)
+	sample, err := Demo()
+	if err != nil {
+		t.Fatal(err)
+	}
+	foreign := file(t, "foreign.csv", table("review", "quarterly# revenue# exceeded# a consensus# forecast#"))
+	for want, src := range map[bool]Source{false: sample.Test, true: foreign} {
+		warned := false
+		r := Runner{Notice: func(notice string) { warned = warned || strings.Contains(notice, "unlike anything") }}
+		if _, err := r.Classify(t.Context(), model, src, Classifying{}); err != nil || warned != want {
+			t.Errorf("%v: warned %v, %v", src.Paths, warned, err)
+		}
+	}
+}
+
+func TestMaxBytes(t *testing.T) {
+	_, err := Runner{MaxBytes: 1 << 20}.Describe(t.Context(), manyReviews(t, 20_000))
+	if fault, ok := errors.AsType[*corpora.Error](err); !ok || !strings.Contains(fault.Problem, "limit of 1 MiB") {
+		t.Error(err)
+	}
+}

@@ -1,0 +1,200 @@
+package job
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"example.com/kith/corpora"
+	"example.com/kith/internal/testkit"
+	"example.com/kith/pipeline"
+)
+
+func file(t *testing.T, name, content string) Source {
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return Source{Paths: []string{path}}
+}
+
+// table repeats a row 40 times. In it, # is the row's number, ~ is that modulo 3, and ^ is a sentence.
+func table(header, row string) string {
+	lines := []string{header}
+	for i := range 40 {
+		sentence := fmt.Sprintf("the %dth one was rather better than expected", i)
+		lines = append(lines, strings.NewReplacer("#", fmt.Sprint(i), "~", fmt.Sprint(i%3), "^", sentence).Replace(row))
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}
+
+// guessed gives "text / label / id / features", or the problem.
+func guessed(t *testing.T, src Source) string {
+	d, err := Runner{}.Describe(t.Context(), src)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if g := d.Guess; d.Problem == "" {
+		return strings.Join([]string{strings.Join(g.Text, ","), g.Label, g.ID, strings.Join(g.Features, ",")}, "/")
+	}
+	return d.Problem
+}
+
+func TestGuessedColumns(t *testing.T) {
+	for _, c := range []struct{ header, row, want string }{
+		{"a,b", "^,c~", "a/b//"},
+		{"", "c~,^", "column2/column1//"},
+		{"feedback,note", "~,^", "note/feedback//"},
+		{"feedback,stars", "^,~", "feedback/stars//"},
+		{"review_id,customer_id,review_date,review,stars,sentiment", "#,9#,2024-01-1~,^,~,s~", "review/sentiment/review_id/"},
+		{"product_name,comment,label", "^,^,l~", "comment/label//"},
+		{"texts,kind", "อาหารอร่อยมากบริการดี#,k~", "texts/kind//"},
+		{"name,origin", "Ada#,land~", "name/origin//"},
+		{"text,sentiment,sentiment_confidence", "^,s~,0.#", "text/sentiment//"},
+		{",width,height,kind", "#,1.#,2.#,k~", "/kind//width,height"},
+		{"PassengerId,Name,Age,Fare,Survived", "#,Mr Ada Smith#,3#,7.#,~", "/Survived//Age,Fare"},
+		{"id,humid,paid,day,class", "#,5#,1#,2024-01-1~,c~", "/class/id/humid,paid"},
+		{"", "#,1.#,2.#,c~", "/column4//column2,column3"},
+		{"x1,x2,y", "1.#,~,~", "/y//x1,x2"},
+		{"title,body,label", "^,^ indeed,l~", "--text body, or join them with --text title,body"},
+		{"text,team,priority", "^,t~,p~", "--label team or --label priority"},
+		{"text,my team,priority", "^,t~,p~", "--label 2 or"},
+		{"id,text", "#,^", "no column that looks like a label"},
+	} {
+		if got := guessed(t, file(t, "data.csv", table(c.header, c.row))); got != c.want && (strings.Contains(c.want, "/") || !strings.Contains(got, c.want)) {
+			t.Errorf("%q over %q gives\n%s\nwant %s", c.header, c.row, got, c.want)
+		}
+	}
+}
+
+func TestALabelIsFoundInAFileSortedByIt(t *testing.T) {
+	var rows strings.Builder
+	for i := range 4000 {
+		fmt.Fprintf(&rows, "the %dth one was rather better than expected,side%d,same\n", i, i/3000)
+	}
+	if got := guessed(t, file(t, "data.csv", "a,b,c\n"+rows.String())); got != "a/b//" {
+		t.Error(got)
+	}
+}
+
+func TestColumnsOfRealFiles(t *testing.T) {
+	for name, want := range map[string]string{
+		"AMAZON_FASHION_5.json":          "reviewText/overall//",
+		"ReutersCorn-test.arff":          "Text/class-att//",
+		"Tweets.csv":                     "text/airline_sentiment/tweet_id/",
+		"alexa_reviews.csv":              "--label rating or --label feedback",
+		"cooking.valid":                  "text/label//",
+		"credit-g.arff":                  "/class//checking_status,duration,",
+		"heart_scale":                    "/label//1,2,3,4,5,6,7,8,9,10,11,12,13",
+		"hotel-reviews-arabic.xlsx":      "text/label//",
+		"imdb_labelled.txt":              "column1/column2//",
+		"iris.csv":                       "/species//sepal_length,sepal_width,petal_length,petal_width",
+		"reviews.xlsx":                   "sentence/rating//",
+		"spam.csv":                       "v2/v1//",
+		"testdata.manual.2009.06.14.csv": "column6/column1//",
+		"twitter-v2-flat.jsonl":          "could be the label",
+		"txt_sentoken":                   "text/label//",
+		"weighted-vote.csv":              "/class/id/age,expenses",
+		"wisesight-validation.parquet":   "texts/category//",
+	} {
+		src := Source{Paths: []string{testkit.Data(t, "formats", name)}}
+		if name == "spam.csv" {
+			src.Read = corpora.ReadOptions{Encoding: "windows-1252"}
+		}
+		if got := guessed(t, src); !strings.Contains(got, want) {
+			t.Errorf("%s gives\n%s\nwant %s", name, got, want)
+		}
+	}
+}
+
+func TestTextIsFoundByTheModelsLayout(t *testing.T) {
+	for _, c := range []struct{ trainHeader, trainRow, header, row, want string }{
+		{"verbatim,answer,label", "^,~,l~", "answer,Verbatim", "^ wrong,^ right", "right"},
+		{"xyzzy,label", "^,l~", "xyzzy", "^ right", "right"},
+		{"text,label", "^,l~", "id,comment", "#,^ right", "right"},
+		{"", "^,l~", "", "^ right,l~", "right"},
+		{"", "^,l~", "", "l~,^ right", "right"},
+		{"", "l~,^", "", "#,u#,^ right", "right"},
+		{"text,label", "^,l~", "pros,cons", "^,^", "--text"},
+	} {
+		model, _, err := Runner{}.Train(t.Context(), file(t, "train.csv", table(c.trainHeader, c.trainRow)), pipeline.Options{NoTune: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var texts []string
+		each := func(_ int, in pipeline.Input, _ pipeline.Result) { texts = append(texts, in.Text) }
+		_, err = Runner{}.Classify(t.Context(), model, file(t, "new.csv", table(c.header, c.row)), Classifying{Each: each})
+		if got := fmt.Sprint(err, texts); err == nil && strings.Count(got, c.want) != 40 || len(texts) > 40 || !strings.Contains(got, c.want) {
+			t.Errorf("%+v gives %.200s", c, got)
+		}
+	}
+}
+
+func labelsAndRows(t *testing.T, src Source) (got []string, err error) {
+	rows, err := Runner{}.examples(t.Context(), src, nil, (*binding).guess)
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range rows.examples {
+		got = append(got, fmt.Sprint(e.Row, e.Label))
+	}
+	return got, nil
+}
+
+func TestSeveralLabels(t *testing.T) {
+	for name, content := range map[string]string{
+		"bars.csv":   "text,label\nx,joy\ny,fear|joy\nz,fear\n",
+		"lists.csv":  "text,label\nx,['joy']\ny,\"['fear', 'joy']\"\nz,['fear']\n",
+		"rows.jsonl": `{"text":"x","label":["joy"]}` + "\n" + `{"text":"y","label":["fear","joy"]}` + "\n" + `{"text":"z","label":["fear"]}`,
+		"fast.txt":   "__label__joy x\n__label__fear __label__joy y\n__label__fear z\n",
+	} {
+		src := file(t, name, content)
+		if _, err := labelsAndRows(t, src); err == nil || !strings.Contains(err.Error(), "--labels first") {
+			t.Errorf("%s: %v", name, err)
+		}
+		for src.Labels, content = range map[string]string{FirstLabel: "2fear", JoinedLabels: "2fear + joy"} {
+			if got, err := labelsAndRows(t, src); !reflect.DeepEqual(got, []string{"1joy", content, "3fear"}) {
+				t.Errorf("%s, %s: %q, %v", name, src.Labels, got, err)
+			}
+		}
+	}
+}
+
+func TestWhere(t *testing.T) {
+	src := file(t, "data.csv", `text;label;sure;day;big
+x;a;0,7;2024-01-31;9007199254740992
+y;b;;2024-02-01 10:00;9007199254740993
+z;A;0.65;13/02/2024;1
+w;b;1;;2
+`)
+	for where, want := range map[string]string{
+		"sure>=0.7": "[1a 4b]", "sure > 0.7": "[4b]", "sure<0.7": "[3A]", "sure<=0.7": "[1a 3A]", "sure=1.0": "[4b]",
+		"label=a": "[1a 3A]", "label == 'b'": "[2b 4b]", "sure!=": "[1a 3A 4b]", "2<>a": "[2b 4b]",
+		"day>2024-01-31": "[2b 3A]", "big=9007199254740993": "[2b]",
+		"label>1": `line 2: --where 'label>1' cannot compare "a"`, "sure=>1": "must be a column", "day<01/02/2024": "neither",
+	} {
+		src.Where = []string{where}
+		if got, err := labelsAndRows(t, src); !strings.Contains(fmt.Sprint(got, err), want) {
+			t.Errorf("%s keeps %v, %v; want %s", where, got, err, want)
+		}
+	}
+}
+
+func TestDates(t *testing.T) {
+	for _, cell := range []string{
+		"2018-07-31", "2018/7/31", "2018-07-31T23:59:00-08:00", "2018-07-31 11:35:52 -0800", "31.07.2018", "31/07/18", "7/31/2018 9:05",
+		"31-Jul-18", "07 31, 2018", "July 31, 2018", "Tue Jul 31 03:17:40 UTC 2018", "Tue Jul 31 23:17:40 -0700 2018",
+	} {
+		if d, ok := readDate(cell); !ok || d.twoReadings() || periodName(d.time(), "day") != "2018-07-31" {
+			t.Errorf("%q gives %+v, %v", cell, d, ok)
+		}
+	}
+	for _, cell := range []string{"2018-02-30", "13/13/2018", "1.234.567", "10.0.0.1", "call 555-12-34"} {
+		if d, ok := readDate(cell); ok {
+			t.Errorf("%q gives %+v", cell, d)
+		}
+	}
+}
