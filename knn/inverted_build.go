@@ -61,10 +61,14 @@ func (b *builder) countUsage() []usage {
 	return total
 }
 
-// chooseFrequent gives the most used terms their columns. A column saves
-// postings, but raises every row's reach, so that fewer blocks are skipped: it
-// pays for a term in 1/16 of the rows, never for one in under 1/32, and in
-// between until the columns hold a fifth of all values.
+// worthAColumn judges a term in this share of the rows, when it and the terms
+// used more than it hold this share of all values. A column saves postings, but
+// raises the rows' reach, so that fewer blocks are skipped.
+func worthAColumn(ofRows, ofValues float64) bool {
+	return ofRows > 1.0/4 || ofRows > 1.0/16 && ofValues < 1.0/3 || ofValues < 1.0/5
+}
+
+// chooseFrequent gives the most used terms their columns: none to a term in under 1/32 of the rows.
 func (b *builder) chooseFrequent() {
 	used := b.countUsage()
 	for term, u := range used {
@@ -74,10 +78,11 @@ func (b *builder) chooseFrequent() {
 	}
 	slices.SortStableFunc(b.frequent, func(i, j uint32) int { return cmp.Compare(used[j].rows, used[i].rows) })
 	b.column = make([]uint16, b.rows.Width)
-	budget := len(b.rows.Cols) / 5
+	held := 0.0
 	for _, term := range b.frequent[:min(len(b.frequent), math.MaxUint16)] {
 		u := used[term]
-		if budget -= int(u.rows); budget < 0 && int(u.rows) < b.rows.Len()/16 {
+		held += float64(u.rows)
+		if !worthAColumn(float64(u.rows)/float64(b.rows.Len()), held/float64(len(b.rows.Cols))) {
 			break
 		}
 		b.Steps = append(b.Steps, float64(math.Float32frombits(u.peak))/maxLevel)

@@ -86,22 +86,13 @@ func (r *rescorer) score(candidates []candidate) (lowest float64) {
 	for ; len(owners) > 0; owners = owners[min(rowsAhead, len(owners)):] {
 		rows := v.fetch(&r.ix.Rows, owners[:min(rowsAhead, len(owners))], &r.ahead)
 		for i := range rows {
-			if score := dot(r.weights, &rows[i]); score > 0 {
+			if score := dot(r.weights, &rows[i], &rows[min(i+2, len(rows)-1)]); score > 0 {
 				r.scored = append(r.scored, Neighbour{owners[i], score})
 				least = min(least, math.Float64bits(score))
 			}
 		}
 	}
 	return math.Float64frombits(least)
-}
-
-// dot is vector.Row.Dot for a dense query: adding its zeros changes no bit.
-func dot(weights []float32, row *vector.Row) float64 {
-	sum, values := 0.0, row.Values[:len(row.Cols)]
-	for i, term := range row.Cols {
-		sum += float64(weights[term]) * float64(values[i])
-	}
-	return sum
 }
 
 // expandCopies lists the rows of as many ranked owners as can be among the k best.

@@ -1,5 +1,7 @@
 package knn
 
+import "example.com/kith/knn/vector"
+
 // This file defines the inner loops of the inverted search. Assembly versions
 // must leave the very same values in memory.
 
@@ -112,4 +114,13 @@ func finishGeneric(tile *cells, first int, blocks []uint16, terms []frequentTerm
 		}
 	}
 	return n
+}
+
+// dotGeneric is vector.Row.Dot for a dense query: adding its zeros changes no bit.
+func dotGeneric(weights []float32, row *vector.Row) float64 {
+	sum, values := 0.0, row.Values[:len(row.Cols)]
+	for i, term := range row.Cols {
+		sum += float64(weights[term]) * float64(values[i])
+	}
+	return sum
 }

@@ -8,8 +8,15 @@ import (
 	"example.com/kith/knn/vector"
 )
 
-// scatter needs nothing beyond plain amd64.
-//
+// dot fetches the row later as it goes. The row must not be empty.
+func dot(weights []float32, row, later *vector.Row) float64 {
+	_ = weights[row.Cols[len(row.Cols)-1]] // the highest column
+	return dotSSE2(&weights[0], row, later)
+}
+
+//go:noescape
+func dotSSE2(weights *float32, row, later *vector.Row) float64
+
 //go:noescape
 func scatter(tile *cells, postings []uint32, weight int64)
 
@@ -19,7 +26,7 @@ func scatter(tile *cells, postings []uint32, weight int64)
 //go:noescape
 func prefetchRuns(postings []uint32, runs []uint64, cursors []cursor, tile int)
 
-// prefetchRows starts to fetch whole rows.
+// prefetchRows starts to fetch the first 48 or so terms of each row.
 //
 //go:noescape
 func prefetchRows(rows []vector.Row)

@@ -9,6 +9,12 @@
 // the addresses of all earlier stores are known. So postings are loaded a round
 // before their use, and no store's address is computed from a score.
 
+// The layout of vector.Row, which go_asm.h lacks as it is another package's.
+#define ROW_COLS 0
+#define ROW_LEN 8
+#define ROW_VALUES 24
+#define ROW_SIZE 48
+
 // ADD_PAIR adds the two postings in reg, and refills it from offset(R10).
 #define ADD_PAIR(reg, offset) \
 	MOVL    reg, BX                \
@@ -106,22 +112,71 @@ TEXT ·prefetchRows(SB), NOSPLIT, $0-24
 	JZ    done
 
 row:
-	MOVQ       (SI), AX   // Cols
-	MOVQ       8(SI), DX  // their number
-	MOVQ       24(SI), BX // Values
+	MOVQ       ROW_COLS(SI), AX
+	MOVQ       ROW_LEN(SI), DX
+	MOVQ       ROW_VALUES(SI), BX
+	MOVL       $48, R8
+	CMPQ       DX, R8
+	CMOVQGT    R8, DX
 	PREFETCHT0 (AX)
 	PREFETCHT0 (BX)
-
-line:
+	PREFETCHT0 (AX)(DX*2)
+	PREFETCHT0 (BX)(DX*2)
 	PREFETCHT0 -4(AX)(DX*4)
 	PREFETCHT0 -4(BX)(DX*4)
-	SUBQ       $16, DX
-	JG         line
-	ADDQ       $48, SI
+	ADDQ       $ROW_SIZE, SI
 	DECQ       CX
 	JNZ        row
 
 done:
+	RET
+
+// func dotSSE2(weights *float32, row, later *vector.Row) float64
+TEXT ·dotSSE2(SB), NOSPLIT, $0-32
+	MOVQ weights+0(FP), DI
+	MOVQ row+8(FP), AX
+	MOVQ ROW_COLS(AX), SI
+	MOVQ ROW_LEN(AX), R8
+	MOVQ ROW_VALUES(AX), DX
+	MOVQ later+16(FP), AX
+	MOVQ ROW_COLS(AX), R9
+	MOVQ ROW_VALUES(AX), R10
+
+	// The first term counts here only if that leaves an even number.
+	MOVQ     R8, CX
+	ANDL     $1, CX
+	MOVL     (SI), AX
+	MOVL     (DI)(AX*4), AX
+	IMULL    CX, AX
+	MOVL     AX, X0
+	MOVSS    (DX), X1
+	CVTSS2SD X0, X0
+	CVTSS2SD X1, X1
+	MULSD    X1, X0
+	CMPQ     CX, R8
+	JGE      done
+	PCALIGN  $32
+
+pair:
+	MOVL       (SI)(CX*4), AX
+	MOVL       4(SI)(CX*4), BX
+	PREFETCHT0 (R9)(CX*4)
+	PREFETCHT0 (R10)(CX*4)
+	MOVSS      (DI)(AX*4), X1
+	MOVSS      (DI)(BX*4), X2
+	UNPCKLPS   X2, X1
+	CVTPS2PD   X1, X1
+	CVTPS2PD   (DX)(CX*4), X2
+	MULPD      X2, X1
+	ADDSD      X1, X0           // one at a time, in column order
+	UNPCKHPD   X1, X1
+	ADDSD      X1, X0
+	ADDQ       $2, CX
+	CMPQ       CX, R8
+	JLT        pair
+
+done:
+	MOVSD X0, ret+24(FP)
 	RET
 
 // func siftAVX2(tile *cells, lo, hi int, cut uint16) uint64

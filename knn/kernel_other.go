@@ -19,3 +19,5 @@ func sift(tile *cells, lo, hi int, cut uint16) uint64 {
 func finish(tile *cells, first int, blocks []uint16, terms []frequentTerm, base, floor uint16, hits []hit) int {
 	return finishGeneric(tile, first, blocks, terms, base, floor, hits)
 }
+
+func dot(weights []float32, row, _ *vector.Row) float64 { return dotGeneric(weights, row) }

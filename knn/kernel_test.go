@@ -70,3 +70,20 @@ func TestFinishMatchesTheGenericOne(t *testing.T) {
 		}
 	})
 }
+
+func TestDotMatchesTheDefinition(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		source := drawCorpus(t, "rows", positiveWeights...)
+		rows := source.matrix(rapid.Uint64().Draw(t, "seed"), 30)
+		query, weights := rows.Row(0), make([]float32, source.Width)
+		for i, term := range query.Cols {
+			weights[term] = query.Values[i]
+		}
+		for i := range rows.Len() {
+			row := rows.Row(i)
+			if want := query.Dot(row); len(row.Cols) > 0 && (dot(weights, &row, &row) != want || dotGeneric(weights, &row) != want) {
+				t.Fatalf("row %d: got %v and %v, want %v", i, dot(weights, &row, &row), dotGeneric(weights, &row), want)
+			}
+		}
+	})
+}
