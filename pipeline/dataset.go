@@ -22,6 +22,8 @@ type Dataset struct {
 	lastRow int     // the highest record number offered
 	intake  Intake
 
+	isSample bool // it stands for more rows than fit in memory
+
 	corpus     *textproc.Corpus // nil without texts
 	progressMu sync.Mutex
 }

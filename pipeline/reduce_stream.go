@@ -188,6 +188,7 @@ func (s *Stream) design(ctx context.Context) (*state, error) {
 	if err != nil {
 		return nil, err
 	}
+	data.isSample = true
 	model, _, err := data.Train(ctx)
 	if err != nil {
 		return nil, err

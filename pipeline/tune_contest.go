@@ -74,7 +74,7 @@ func (t *tuner) recipes(given Settings) []textproc.Recipe {
 	if given.Model == KNN {
 		limit = charsForKNN
 	}
-	if len(t.data.rows.Texts.Bytes) <= limit {
+	if len(t.data.rows.Texts.Bytes) <= limit && !t.data.isSample {
 		recipes = append(recipes, textproc.Chars)
 	}
 	return recipes
