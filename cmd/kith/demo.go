@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/kith/config"
 	"example.com/kith/internal/job"
 	"example.com/kith/internal/report"
 	"example.com/kith/pipeline"
@@ -13,10 +14,12 @@ import (
 
 func (a *app) demoCommand() *cobra.Command {
 	var folder string
+	var serves bool
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Train, classify and report on the embedded sample of model-written reviews",
 		Example: `  kith demo
+  kith demo --serve
   kith demo -o sample`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -24,13 +27,20 @@ func (a *app) demoCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if folder != "" {
+			switch {
+			case serves && (folder != "" || a.json || a.html != ""):
+				return usagef("--serve goes without -o, --json and --html")
+			case serves:
+				return a.serveDemo(cmd.Context())
+			case folder != "":
 				return runner.WriteDemo(folder)
 			}
 			return a.demo(cmd.Context(), runner)
 		},
 	}
 	cmd.Flags().StringVarP(&folder, "output", "o", "", "only write the sample to this `FOLDER`, as train.csv, test.csv and new.csv")
+	cmd.Flags().BoolVar(&serves, "serve", false, "serve a model of the sample, with the workbench")
+	a.settings(cmd, config.Serving)
 	a.reportFlags(cmd)
 	return cmd
 }

@@ -44,6 +44,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.auditCommand(),
 		a.updateCommand(),
 		a.inspectCommand(),
+		a.serveCommand(),
 	)
 	for _, cmd := range root.Commands() {
 		a.finish(cmd)

@@ -1,0 +1,120 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"example.com/kith/pipeline"
+)
+
+// maxNeighbours bounds an explained answer: 1,000 texts at the largest k that tuning tries.
+const maxNeighbours = 256_000
+
+type classifyRequest struct {
+	Text    *string      `json:"text"`
+	Texts   list[string] `json:"texts"`
+	Rows    list[row]    `json:"rows"`
+	Explain bool         `json:"explain"`
+}
+
+type classifyAnswer struct {
+	Results []pipeline.Result `json:"results"`
+}
+
+func (s *Server) classify(w http.ResponseWriter, r *http.Request) error {
+	results, _, err := s.results(w, r)
+	if err != nil {
+		return err
+	}
+	return writeJSON(w, &classifyAnswer{results})
+}
+
+// results reads a request to classify. All of it is answered by the one model that it returns.
+func (s *Server) results(w http.ResponseWriter, r *http.Request) ([]pipeline.Result, *served, error) {
+	var request classifyRequest
+	request.Texts.limit, request.Rows.limit = s.Limits.Batch, s.Limits.Batch
+	if err := s.readJSON(w, r, &request); err != nil {
+		return nil, nil, err
+	}
+	model := s.live.current.Load()
+	inputs, err := request.inputs(model)
+	if err != nil {
+		return nil, nil, err
+	}
+	if k := min(model.Settings().K, model.rows); request.Explain && len(inputs)*k > maxNeighbours {
+		return nil, nil, refuse(http.StatusRequestEntityTooLarge, "with k = %d, at most %d can be explained at once; split the batch", k, maxNeighbours/k)
+	}
+	results, err := s.label(r.Context(), model.Model, inputs, request.Explain)
+	if err != nil {
+		return nil, nil, s.classifyError(err)
+	}
+	s.meters.count(results)
+	return results, model, nil
+}
+
+func (q *classifyRequest) inputs(model *served) ([]pipeline.Input, error) {
+	texts := q.Texts.items
+	switch hasText, hasTexts, hasRows := q.Text != nil, texts != nil, q.Rows.items != nil; {
+	case hasText && !hasTexts && !hasRows:
+		texts = []string{*q.Text}
+	case hasRows && !hasText && !hasTexts:
+		return rowInputs(model, q.Rows.items)
+	case hasText || hasRows || !hasTexts:
+		return nil, badRequest(`give one of "text", "texts" and "rows"`)
+	}
+	if model.hasFeatures {
+		return nil, badRequest(`the model reads columns, which /v1/model lists as "features"; send them in "rows"`)
+	}
+	inputs := make([]pipeline.Input, len(texts))
+	for i, text := range texts {
+		inputs[i].Text = text
+	}
+	return inputs, nil
+}
+
+func rowInputs(model *served, rows []row) (inputs []pipeline.Input, err error) {
+	inputs = make([]pipeline.Input, len(rows))
+	for i, row := range rows {
+		if inputs[i], err = model.matcher.Input(row.cells); err != nil {
+			return nil, badRequest("/rows/%d: %v", i, err)
+		}
+	}
+	return inputs, nil
+}
+
+func (s *Server) label(ctx context.Context, model *pipeline.Model, inputs []pipeline.Input, explain bool) ([]pipeline.Result, error) {
+	if len(inputs) == 1 && !explain { // too quick to need a timer
+		result, err := model.Classify(inputs[0])
+		if err != nil {
+			return nil, &pipeline.RowError{Err: err}
+		}
+		return []pipeline.Result{result}, nil
+	}
+	ctx, stop := context.WithTimeout(ctx, s.Limits.Timeout)
+	defer stop()
+	if explain {
+		return model.ExplainAll(ctx, inputs)
+	}
+	return model.ClassifyAll(ctx, inputs)
+}
+
+func (s *Server) classifyError(err error) error {
+	if fault, ok := errors.AsType[*pipeline.RowError](err); ok {
+		return badRequest("/rows/%d: %v", fault.Index, fault.Err)
+	}
+	return s.Limits.timeError(err)
+}
+
+// statusClientGone is nginx's code for a request that its sender gave up. Only the metrics see it.
+const statusClientGone = 499
+
+func (l Limits) timeError(err error) error {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return refuse(http.StatusTooManyRequests, "the work was not done within %v; try again, or with less at once (--timeout)", l.Timeout)
+	case errors.Is(err, context.Canceled):
+		return refuse(statusClientGone, "the request was cancelled")
+	}
+	return err
+}

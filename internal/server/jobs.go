@@ -1,0 +1,199 @@
+package server
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"mime"
+	"net/http"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// run is a job that is under way or over.
+type run struct {
+	cancel context.CancelFunc
+	pass   string // lets a browser fetch the files, since a link or a frame sends no token
+
+	mutex  sync.Mutex
+	status jobStatus
+}
+
+type jobStatus struct {
+	State   string    `json:"state"` // running, done or failed
+	Stage   string    `json:"stage"`
+	Done    int       `json:"done"`
+	Total   int       `json:"total"`
+	Notices []string  `json:"notices"`
+	Error   string    `json:"error,omitempty"`
+	Files   []jobFile `json:"files"` // once it is done
+}
+
+type jobFile struct {
+	Name   string `json:"name"`
+	SaveAs string `json:"save_as"`
+}
+
+func (j *run) update(change func(*jobStatus)) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	change(&j.status)
+}
+
+func (j *run) snapshot() (status jobStatus) {
+	j.update(func(s *jobStatus) { status = *s })
+	return status
+}
+
+func (b *workbench) startJob(w http.ResponseWriter, r *http.Request) error {
+	t := &task{model: b.live.current.Load().Model, room: growth * b.Limits.UploadBytes, stem: "kith"}
+	t.Decisions.limit = shownSuspects
+	if err := b.readJSON(w, r, &t.jobRequest); err != nil {
+		return err
+	}
+	work, err := t.work()
+	if err != nil {
+		return err
+	}
+	select {
+	case b.slots <- struct{}{}:
+	default:
+		return refuse(http.StatusTooManyRequests, "%d jobs are running already; wait for one, or cancel it", runningJobs)
+	}
+	id, err := b.launch(t, work)
+	if err != nil {
+		<-b.slots
+		return err
+	}
+	return writeJSON(w, map[string]string{"id": id})
+}
+
+func (b *workbench) launch(t *task, work func(context.Context) error) (id string, err error) {
+	releaseUpload, uploadFolder := func() {}, ""
+	if t.Upload != "" {
+		upload, err := b.uploads.use(t.Upload)
+		if err != nil {
+			return "", err
+		}
+		releaseUpload, uploadFolder = func() { b.uploads.release(upload) }, upload.folder+string(filepath.Separator)
+		t.readFrom(uploadFolder, upload.value)
+	}
+	ctx, cancel := context.WithTimeout(b.ctx, lifetime)
+	it, err := b.jobs.add(&run{cancel: cancel, pass: rand.Text(), status: jobStatus{State: "running"}})
+	if err != nil {
+		cancel()
+		releaseUpload()
+		return "", err
+	}
+	j := it.value
+	plain := func(message string) string { return strings.ReplaceAll(message, uploadFolder, "") }
+	t.folder, t.MaxBytes = it.folder, t.room
+	t.Progress = func(stage string, done, total int) {
+		j.update(func(s *jobStatus) { s.Stage, s.Done, s.Total = stage, done, total })
+	}
+	t.Notice = func(notice string) {
+		j.update(func(s *jobStatus) {
+			if !slices.Contains(s.Notices, plain(notice)) {
+				s.Notices = append(s.Notices, plain(notice))
+			}
+		})
+	}
+	b.running.Go(func() {
+		defer b.jobs.release(it)
+		err := b.contain(ctx, work)
+		cancel()
+		releaseUpload()
+		<-b.slots
+		j.update(func(s *jobStatus) {
+			if s.State, s.Files = "done", t.files; err != nil {
+				s.State, s.Files, s.Error = "failed", nil, plain(err.Error())
+			}
+		})
+	})
+	return it.id, nil
+}
+
+// contain keeps a job's panic from ending the server, as net/http does for a handler's.
+func (b *workbench) contain(ctx context.Context, work func(context.Context) error) (err error) {
+	defer func() {
+		if recover() != nil {
+			b.Log.Printf("a job panicked:\n%s", debug.Stack())
+			err = errors.New("kith failed on this job; the server's log says where")
+		}
+	}()
+	if err = work(ctx); errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("the job ran for over an hour; use the command line for it")
+	}
+	return err
+}
+
+const passCookie = "kith_job"
+
+func (b *workbench) jobStatus(w http.ResponseWriter, r *http.Request) error {
+	it, err := b.jobs.use(r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	defer b.jobs.release(it)
+	status := it.value.snapshot()
+	if b.Token != "" && len(status.Files) > 0 {
+		// Without a Path, a cookie holds for the folder of this URL, which is this job's.
+		http.SetCookie(w, &http.Cookie{Name: passCookie, Value: it.value.pass, HttpOnly: true, SameSite: http.SameSiteStrictMode})
+	}
+	return writeJSON(w, &status)
+}
+
+// dropJob cancels a job, and deletes its files.
+func (b *workbench) dropJob(w http.ResponseWriter, r *http.Request) error {
+	it, err := b.jobs.use(r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	it.value.cancel()
+	b.jobs.drop(it)
+	b.jobs.release(it)
+	return writeJSON(w, struct{}{})
+}
+
+// A report has inline styles and no script. The page frames it, and may measure it.
+const reportPolicy = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'; sandbox allow-same-origin"
+
+func (b *workbench) jobFile(w http.ResponseWriter, r *http.Request) error {
+	it, err := b.jobs.use(r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	defer b.jobs.release(it)
+	if cookie, err := r.Cookie(passCookie); !b.hasToken(r) && (err != nil || !sameSecret(cookie.Value, it.value.pass)) {
+		return errNoToken
+	}
+	files := it.value.snapshot().Files
+	at := slices.IndexFunc(files, func(f jobFile) bool { return f.Name == r.PathValue("name") })
+	if at < 0 {
+		return refuse(http.StatusNotFound, "the job has no such file")
+	}
+	file, err := os.Open(filepath.Join(it.folder, files[at].Name))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	kind, disposition := "application/octet-stream", "attachment"
+	if files[at].Name == reportFile {
+		kind, disposition = "text/html; charset=utf-8", "inline"
+	}
+	protect(w.Header(), kind, reportPolicy)
+	w.Header().Set("Content-Disposition", mime.FormatMediaType(disposition, map[string]string{"filename": files[at].SaveAs}))
+	w.Header().Set("Content-Length", strconv.FormatInt(info.Size(), 10))
+	_, _ = io.Copy(w, b.patiently(w, file)) // the client sees a body shorter than its length
+	return nil
+}

@@ -1,0 +1,296 @@
+openapi: 3.0.3
+info:
+  title: kith
+  version: "1"
+  description: >
+    Labels texts, or rows of a table, by their nearest labelled neighbours. Bodies are JSON in UTF-8.
+    A token is needed only if the server was started with one.
+  license: {name: MIT}
+security: [{}, {token: []}]
+paths:
+  /v1/classify:
+    post:
+      operationId: classify
+      summary: Label one text, a batch of texts, or rows of a table
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ClassifyRequest"}
+            example: {texts: [The battery died after a week.], explain: true}
+      responses:
+        "200":
+          description: A result for each input, in order, all from the same model.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [results]
+                properties:
+                  results: {type: array, items: {$ref: "#/components/schemas/Result"}}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "408": {$ref: "#/components/responses/TooSlow"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Busy"}
+  /v1/corrections:
+    post:
+      operationId: correct
+      summary: Add, relabel or remove training rows
+      description: Makes all of the changes or none. The answer comes once the model file has them and results show them.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Corrections"}
+            example: {add: [{text: Arrived in pieces., label: negative}], relabel: [{row: 2, label: positive}], remove: [{row: 3}]}
+      responses:
+        "200":
+          description: The changes are saved.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Applied"}
+        "400": {$ref: "#/components/responses/BadRequest"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "408": {$ref: "#/components/responses/TooSlow"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "429": {$ref: "#/components/responses/Busy"}
+        "503":
+          description: The model file cannot be read or written.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+  /v1/model:
+    get:
+      operationId: model
+      summary: Describe the served model
+      responses:
+        "200":
+          description: The model.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Model"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "429": {$ref: "#/components/responses/Busy"}
+  /healthz:
+    get:
+      operationId: health
+      summary: Say that the server is up
+      security: []
+      responses:
+        "200":
+          description: A model is being served.
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: false
+                required: [status]
+                properties:
+                  status: {type: string, enum: [ok]}
+        "403": {$ref: "#/components/responses/Forbidden"}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Give metrics for Prometheus
+      responses:
+        "200":
+          description: The metrics.
+          content: {text/plain: {schema: {type: string}}}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+  /openapi.yaml:
+    get:
+      operationId: openapi
+      summary: Give this file
+      security: []
+      responses:
+        "200":
+          description: This file.
+          content: {application/yaml: {schema: {type: object}}}
+        "403": {$ref: "#/components/responses/Forbidden"}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  responses:
+    BadRequest:
+      description: The request is malformed, or does not fit the model. Nothing was changed.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    NoToken:
+      description: The token is missing or wrong.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    Forbidden:
+      description: The Host or Origin is another site's, or a correction was sent to a read-only server.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    TooSlow:
+      description: The body did not arrive in time.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    TooLarge:
+      description: The body or the batch is over its limit.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    Busy:
+      description: Too many requests are in flight, or the work was not done in time. Nothing was changed.
+      headers:
+        Retry-After: {required: true, schema: {type: integer}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+  schemas:
+    Error:
+      type: object
+      additionalProperties: false
+      required: [error]
+      properties:
+        error: {type: string}
+    ClassifyRequest:
+      type: object
+      description: Has one of text, texts and rows.
+      additionalProperties: false
+      oneOf: [{required: [text]}, {required: [texts]}, {required: [rows]}]
+      properties:
+        text: {type: string}
+        texts: {type: array, items: {type: string, nullable: true}}
+        rows: {type: array, items: {$ref: "#/components/schemas/Cells"}}
+        explain: {type: boolean, default: false, description: Adds votes and neighbours to each result.}
+    Cells:
+      type: object
+      description: >
+        Values by column name; a nested field has a dotted name. Null is a missing value, and columns that
+        the model does not read are ignored. "text" may stand for the model's text columns.
+      additionalProperties: true
+    Result:
+      type: object
+      additionalProperties: false
+      required: [confidence, status]
+      properties:
+        predicted: {type: string, description: Present only if the status is ok.}
+        confidence: {type: number, minimum: 0, maximum: 1}
+        status: {type: string, enum: [ok, unsure, unknown, empty]}
+        votes: {type: object, additionalProperties: {type: number}, description: Each class's share.}
+        neighbours: {type: array, items: {$ref: "#/components/schemas/Neighbour"}, description: Nearest first.}
+        terms:
+          type: array
+          description: The terms that weighed most with Naive Bayes, the SVM or the blend.
+          items:
+            type: object
+            additionalProperties: false
+            required: [term, weight]
+            properties:
+              term: {type: string}
+              weight: {type: number}
+    Neighbour:
+      type: object
+      additionalProperties: false
+      required: [row, label, weight, text]
+      properties:
+        row: {type: integer, description: "The training record's number, from 1."}
+        id: {type: string}
+        label: {type: string}
+        similarity: {type: number, description: Under the cosine metric.}
+        distance: {type: number, description: Under the Euclidean metric.}
+        weight: {type: number, description: Its part of the vote.}
+        text: {type: string, description: "For a table, its cells."}
+        terms: {type: array, items: {type: string}, description: Those shared with the input.}
+        prototype: {type: array, items: {type: string}, description: The heaviest terms of a mean that reduction made.}
+    Name:
+      oneOf: [{type: string}, {type: number}, {type: boolean}]
+    Corrections:
+      type: object
+      description: Removals are made first, then relabellings, then additions.
+      additionalProperties: false
+      minProperties: 1
+      properties:
+        add:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [label]
+            properties:
+              text: {type: string}
+              cells: {$ref: "#/components/schemas/Cells"}
+              label: {$ref: "#/components/schemas/Name"}
+              id: {$ref: "#/components/schemas/Name"}
+        relabel:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [label]
+            oneOf: [{required: [row]}, {required: [id]}]
+            properties:
+              row: {type: integer, minimum: 1}
+              id: {$ref: "#/components/schemas/Name"}
+              text: {$ref: "#/components/schemas/ExpectedText"}
+              label: {$ref: "#/components/schemas/Name"}
+        remove:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            oneOf: [{required: [row]}, {required: [id]}]
+            properties:
+              row: {type: integer, minimum: 1}
+              id: {$ref: "#/components/schemas/Name"}
+              text: {$ref: "#/components/schemas/ExpectedText"}
+    ExpectedText:
+      type: string
+      description: The row's text as a neighbour shows it. If it is given and the row reads otherwise, the request is refused.
+    Applied:
+      type: object
+      additionalProperties: false
+      required: [added, removed, relabelled, present, condensed, skipped, dropped, rows, added_rows]
+      properties:
+        added: {type: integer}
+        removed: {type: integer}
+        relabelled: {type: integer}
+        present: {type: integer, description: Rows to add that the model already had.}
+        condensed: {type: integer, description: Rows to add that an ib2 model does not need.}
+        skipped: {type: integer, description: Rows to add whose cells are all empty.}
+        dropped: {type: integer, description: Rows to add that the label map drops.}
+        new_classes: {type: array, items: {type: string}}
+        rows: {type: integer, description: In the model afterwards.}
+        added_rows: {type: array, items: {type: integer}, description: The numbers that the added rows got.}
+    Model:
+      type: object
+      additionalProperties: false
+      required: [name, format, settings, rows, classes, terms, postings, bytes, columns, calibrated, changes, has_text, sparse, read_only, loaded_at]
+      properties:
+        name: {type: string, description: Of the model file.}
+        format: {type: integer}
+        settings: {type: object, additionalProperties: true, description: As kith inspect --json gives them.}
+        rows: {type: integer}
+        classes: {type: object, additionalProperties: {type: integer}, description: The rows of each.}
+        terms: {type: integer}
+        postings: {type: integer}
+        bytes: {type: integer}
+        has_text: {type: boolean}
+        features: {type: array, items: {type: string}, description: The columns that a row must have.}
+        sparse: {type: boolean, description: A row may leave out the features that are 0.}
+        columns:
+          type: object
+          description: Those of the training file.
+          additionalProperties: false
+          properties:
+            text: {type: array, items: {type: string}}
+            label: {type: string}
+            id: {type: string}
+            columns: {type: array, items: {type: string}}
+            has_header: {type: boolean}
+        label_map: {type: string}
+        calibrated: {type: boolean, description: False if confidence is the bare vote share.}
+        min_confidence: {type: number}
+        precision: {type: number}
+        reduced: {type: string, description: The methods of reduction.}
+        prototypes: {type: integer}
+        changes:
+          type: object
+          description: Since training.
+          additionalProperties: false
+          properties:
+            added: {type: integer}
+            removed: {type: integer}
+            relabelled: {type: integer}
+        read_only: {type: boolean}
+        loaded_at: {type: string, format: date-time}
+        reload_error: {type: string, description: "Why the file on disk is not the one served, if it is not."}

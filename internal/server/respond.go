@@ -1,0 +1,115 @@
+package server
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+)
+
+// refusal is an error with its HTTP status. Any other error is the server's own fault.
+type refusal struct {
+	status  int
+	message string
+}
+
+func (r *refusal) Error() string { return r.message }
+
+func refuse(status int, format string, args ...any) error {
+	return &refusal{status, fmt.Sprintf(format, args...)}
+}
+
+func badRequest(format string, args ...any) error {
+	return refuse(http.StatusBadRequest, format, args...)
+}
+
+func notFound(http.ResponseWriter, *http.Request) error {
+	return refuse(http.StatusNotFound, "no such path; /openapi.yaml lists them")
+}
+
+func wrongMethod(allowed []string) handler {
+	return func(w http.ResponseWriter, _ *http.Request) error {
+		w.Header().Set("Allow", strings.Join(allowed, ", "))
+		return refuse(http.StatusMethodNotAllowed, "this path takes %s", strings.Join(allowed, " or "))
+	}
+}
+
+func writeError(w http.ResponseWriter, err error) (status int) {
+	status = http.StatusInternalServerError
+	if r, ok := errors.AsType[*refusal](err); ok {
+		status = r.status
+	}
+	switch status {
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", "1")
+	}
+	_ = writeAnswer(w, status, map[string]string{"error": err.Error()}) // a string always encodes
+	return status
+}
+
+func writeJSON(w http.ResponseWriter, v any) error { return writeAnswer(w, http.StatusOK, v) }
+
+// Made once, since a single text's request is mostly such overhead.
+var (
+	jsonType = []string{"application/json"}
+	noSniff  = []string{"nosniff"}
+	encoding = json.JoinOptions(json.Deterministic(true), jsonv1.OmitEmptyWithLegacySemantics(true), jsontext.AllowInvalidUTF8(true))
+)
+
+func writeAnswer(w http.ResponseWriter, status int, v any) error {
+	body := buffers.Get().(*bytes.Buffer)
+	defer recycle(body)
+	if err := json.MarshalWrite(body, v, encoding); err != nil {
+		return err
+	}
+	body.WriteByte('\n')
+	header := w.Header()
+	header["Content-Type"], header["X-Content-Type-Options"] = jsonType, noSniff
+	header["Content-Length"] = []string{strconv.Itoa(body.Len())}
+	w.WriteHeader(status)
+	_, _ = w.Write(body.Bytes()) // it fails only if the client has gone
+	return nil
+}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func recycle(b *bytes.Buffer) {
+	const largestKept = 1 << 20
+	if b.Cap() <= largestKept {
+		b.Reset()
+		buffers.Put(b)
+	}
+}
+
+// The page runs only its own scripts, and Trusted Types keep strings from becoming markup.
+const pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; frame-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+
+func protect(header http.Header, contentType, policy string) {
+	header.Set("Content-Type", contentType)
+	header.Set("Content-Security-Policy", policy)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "no-referrer")
+	header.Set("Cache-Control", "no-store")
+}
+
+func asset(name, contentType string) handler {
+	return func(w http.ResponseWriter, _ *http.Request) error {
+		content, err := assets.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		protect(w.Header(), contentType, pagePolicy)
+		_, _ = w.Write(content)
+		return nil
+	}
+}

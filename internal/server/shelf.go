@@ -1,0 +1,102 @@
+package server
+
+import (
+	"crypto/rand"
+	"net/http"
+	"os"
+	"sync"
+	"time"
+)
+
+// shelf keeps a bounded number of things, each with a private temporary folder,
+// and deletes those that have gone unused for too long.
+type shelf[T any] struct {
+	noun     string
+	capacity int
+
+	mutex sync.Mutex
+	items map[string]*item[T]
+}
+
+type item[T any] struct {
+	id, folder string
+	value      T
+
+	users    int
+	lastUsed time.Time
+	dropped  bool // its last user deletes the folder
+}
+
+func newShelf[T any](noun string, capacity int) *shelf[T] {
+	return &shelf[T]{noun: noun, capacity: capacity, items: map[string]*item[T]{}}
+}
+
+// add makes room, if need be, by dropping the item that has been idle longest. The caller releases the new one.
+func (s *shelf[T]) add(value T) (*item[T], error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if len(s.items) == s.capacity {
+		var oldest *item[T]
+		for _, it := range s.items {
+			if it.users == 0 && (oldest == nil || it.lastUsed.Before(oldest.lastUsed)) {
+				oldest = it
+			}
+		}
+		if oldest == nil {
+			return nil, refuse(http.StatusTooManyRequests, "the limit of %d %ss at once is reached; try again", s.capacity, s.noun)
+		}
+		s.dropLocked(oldest)
+	}
+	folder, err := os.MkdirTemp("", "kith-"+s.noun+"-")
+	if err != nil {
+		return nil, err
+	}
+	it := &item[T]{id: rand.Text(), folder: folder, value: value, users: 1}
+	s.items[it.id] = it
+	return it, nil
+}
+
+// use keeps an item's folder in place until release.
+func (s *shelf[T]) use(id string) (*item[T], error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	it := s.items[id]
+	if it == nil {
+		return nil, refuse(http.StatusNotFound, "that %s is no longer kept; drop the file again", s.noun)
+	}
+	it.users++
+	return it, nil
+}
+
+func (s *shelf[T]) release(it *item[T]) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	it.users, it.lastUsed = it.users-1, time.Now()
+	if it.dropped {
+		s.dropLocked(it)
+	}
+}
+
+func (s *shelf[T]) drop(it *item[T]) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.dropLocked(it)
+}
+
+func (s *shelf[T]) dropLocked(it *item[T]) {
+	delete(s.items, it.id)
+	if it.dropped = true; it.users == 0 {
+		os.RemoveAll(it.folder)
+	}
+}
+
+// sweep drops the idle items that were last used no later than the given time.
+func (s *shelf[T]) sweep(cutoff time.Time) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, it := range s.items {
+		if it.users == 0 && !it.lastUsed.After(cutoff) {
+			s.dropLocked(it)
+		}
+	}
+}
