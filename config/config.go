@@ -141,13 +141,15 @@ func (c *Config) defineModel() {
 	f.Float64Var(&s.ColumnWeight, "column-weight", 0, "the columns' part `X` of the similarity, beside a text")
 	f.Float64Var(&s.Cost, "cost", 0, "the SVM's cost `C`")
 	f.Float64Var(&s.Alpha, "alpha", 0, "Naive Bayes's smoothing `X`")
+	f.StringSliceVar(&s.BlendRecipes, "blend-recipes", nil, "give the blend an SVM and a Naive Bayes for each recipe in this `LIST`")
+	Complete(f, "blend-recipes", textproc.Recipes())
 }
 
 func (c *Config) defineTuning() {
 	f, o := c.groups[Tuning], &c.Options
 	f.BoolVar(&o.NoTune, "no-tune", false, "no cross-validation: unset settings take their defaults")
 	f.IntVar(&o.Folds, "folds", 0, "cross-validate in `N` folds (default 10)")
-	f.IntVar(&o.MaxK, "max-k", 0, "try k up to `N` (default 256)")
+	f.IntVar(&o.MaxK, "max-k", 0, "try k up to `N` (default 256, or a quarter of the rows)")
 	f.IntSliceVar(&o.Ks, "ks", nil, "try this `LIST` of k, such as 1,3,5")
 	choice(f, &o.Search, "search", "when the search over k stops", tune.Searches())
 	choice(f, &o.Score, "score", "what to maximise", metrics.Scores())

@@ -198,3 +198,13 @@ func (d *Dataset) progress(stage string, total int) func() {
 
 // Options are those given to Prepare, with the defaults for folds, search and score.
 func (d *Dataset) Options() Options { return d.options }
+
+// Dataset prepares the model's own rows, under their numbers and classes, as for
+// an audit. Of the options it replaces those that say how to read the rows.
+func (m *Model) Dataset(ctx context.Context, options Options) (*Dataset, error) {
+	s := m.state
+	options.Features, options.Nominal, options.Layout = s.Features, s.nominal(), s.Layout
+	options.Lang, options.Tokenizer, options.StopWords = s.Plan.Settings.Lang, s.Plan.Settings.Tokenizer, s.Plan.Settings.StopWords
+	options.LabelMap, options.ExactLabels = "", true
+	return Prepare(ctx, s.examples(), options)
+}

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"cmp"
-	"slices"
 
 	"example.com/kith/knn"
 	"example.com/kith/pipeline/linear"
@@ -19,7 +18,7 @@ const (
 	defaultPower        = 2
 	defaultColumnWeight = 0.15
 	defaultCost         = 0.4
-	defaultAlpha        = 0.2
+	defaultAlpha        = 0.1
 )
 
 // checkSettings refuses settings that do not go with this data.
@@ -37,7 +36,7 @@ func (d *Dataset) checkSettings() error {
 
 // CanFit says why a kind of model is not practical on this data, if so.
 func (d *Dataset) CanFit(kind Kind) error {
-	if !slices.Contains(kind.members(), SVM) {
+	if kind != SVM && kind != Blend {
 		return nil
 	}
 	// Rough sizes, so that the refusal comes before any tokenizing.
@@ -56,7 +55,10 @@ func (d *Dataset) complete(s Settings) Settings {
 		if out.Recipe = s.Recipe; isAuto(s.Recipe) {
 			out.Recipe = textproc.Words
 		}
-		out.Weighting = cmp.Or(s.Weighting, defaultWeighting(out.Model.members()[0], out.Recipe))
+		out.Weighting = cmp.Or(s.Weighting, defaultWeighting(out.Model, out.Recipe))
+		if out.Model == Blend {
+			out.BlendRecipes = d.blendRecipes(s)
+		}
 	}
 	if hasTable {
 		out.Scale, out.Encode = cmp.Or(s.Scale, tabular.MinMax), s.Encode
@@ -64,15 +66,14 @@ func (d *Dataset) complete(s Settings) Settings {
 	if hasText && hasTable {
 		out.ColumnWeight = cmp.Or(s.ColumnWeight, defaultColumnWeight)
 	}
-	for _, member := range out.Model.members() {
-		switch member {
-		case SVM:
-			out.Cost = cmp.Or(s.Cost, defaultCost)
-		case Bayes:
-			out.Alpha = cmp.Or(s.Alpha, defaultAlpha)
-		default:
-			out.completeVote(s, hasText)
-		}
+	if out.Model == KNN || out.Model == Blend {
+		out.completeVote(s, hasText)
+	}
+	if out.Model == SVM || out.Model == Blend {
+		out.Cost = cmp.Or(s.Cost, defaultCost)
+	}
+	if out.Model == Bayes || out.Model == Blend {
+		out.Alpha = cmp.Or(s.Alpha, defaultAlpha)
 	}
 	return out
 }
@@ -94,16 +95,29 @@ func (s *Settings) completeVote(given Settings, hasText bool) {
 
 func isAuto(r textproc.Recipe) bool { return r == "" || r == AutoRecipe }
 
-func defaultWeighting(member Kind, recipe textproc.Recipe) string {
-	switch {
-	case recipe == textproc.Sklearn || recipe == textproc.Plain:
-		return "idf"
-	case recipe == textproc.Pairs:
-		return "sharp"
-	case member != KNN:
-		return "firm"
+// autoRecipes are those that tuning tries. It leaves out chars, with its
+// tenfold terms, where there is so much text that it would be slow.
+func (d *Dataset) autoRecipes(member Kind) []textproc.Recipe {
+	const charsForKNN, charsForLinear = 2 << 20, 8 << 20
+	recipes := []textproc.Recipe{textproc.Words, textproc.Pairs}
+	if size := len(d.rows.Texts.Bytes); size <= charsForKNN || member != KNN && size <= charsForLinear {
+		recipes = append(recipes, textproc.Chars)
 	}
-	return "soft"
+	return recipes
+}
+
+func (d *Dataset) blendRecipes(given Settings) []string {
+	if len(given.BlendRecipes) > 0 {
+		return given.BlendRecipes
+	}
+	if !isAuto(given.Recipe) {
+		return []string{string(given.Recipe)}
+	}
+	var names []string
+	for _, recipe := range d.autoRecipes(SVM) {
+		names = append(names, string(recipe))
+	}
+	return names
 }
 
 // searchMetric is the index's name for Settings.Metric.

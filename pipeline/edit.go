@@ -12,6 +12,9 @@ import (
 type Ref struct {
 	Row int    `json:"row,omitempty"`
 	ID  string `json:"id,omitempty"`
+	// Text, if set, is how a Neighbour shows the row. The change fails if the row
+	// reads otherwise, as it may once the model has been trained again.
+	Text string `json:"text,omitempty"`
 }
 
 func (r Ref) String() string {
@@ -171,10 +174,10 @@ func (e *Editor) amend(d *draft, changes Changes, applied *Applied) error {
 
 // find gives the place of the one row that each reference names.
 func (e *Editor) find(rows []editedRow, refs []Ref) ([]int, error) {
-	refs = slices.Clone(refs)
+	given, refs := refs, slices.Clone(refs)
 	matches := map[Ref][]int{}
 	for i := range refs {
-		if refs[i].ID = strings.TrimSpace(refs[i].ID); refs[i].ID != "" {
+		if refs[i].ID, refs[i].Text = strings.TrimSpace(refs[i].ID), ""; refs[i].ID != "" {
 			refs[i].Row = 0
 		}
 		matches[refs[i]] = nil
@@ -195,6 +198,8 @@ func (e *Editor) find(rows []editedRow, refs []Ref) ([]int, error) {
 			return nil, fmt.Errorf("%v stands for a prototype, which cannot be removed or relabelled; reduce the corrected data again", ref)
 		case len(found) > 1:
 			return nil, fmt.Errorf("%v is ambiguous: rows %d and %d both have it; name the row by number", ref, rows[found[0]].Row, rows[found[1]].Row)
+		case given[i].Text != "" && given[i].Text != describe(rows[found[0]].input(), e.base.state.Features):
+			return nil, fmt.Errorf("%v has another text now; the model has been replaced", ref)
 		default:
 			places[i] = found[0]
 		}

@@ -119,9 +119,15 @@ func termsOf(pulls []TermPull) []string {
 	return terms
 }
 
-// pulls are the terms that weighed most for the class with the first linear member.
+// pulls are the terms that weighed most for the class, with the linear member that counts most.
 func (j *judge) pulls(i int, class int32) []TermPull {
-	m := j.Members[slices.IndexFunc(j.Members, func(m member) bool { return m.Linear != nil })]
+	chief := slices.IndexFunc(j.Members, func(m member) bool { return m.Linear != nil })
+	for at := chief; at < len(j.Members); at++ {
+		if j.mix[at] > j.mix[chief] {
+			chief = at
+		}
+	}
+	m := j.Members[chief]
 	columns := weighted(j.batches[m.Space].Vectors.Row(i), func(col uint32) float64 { return m.Linear.Pull(col, class) })
 	return j.Spaces[m.Space].heaviest(columns, pullsShown)
 }

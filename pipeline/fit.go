@@ -24,10 +24,10 @@ func (d *Dataset) fit(ctx context.Context, p plan, rows []int32) (*Model, error)
 	var designs []spaceDesign
 	var vectors []*vector.Sparse
 	var builds []func() error
-	kinds := p.Settings.Model.members()
-	s.Members = make([]member, len(kinds))
-	for i, kind := range kinds {
-		design := p.Settings.spaceFor(kind)
+	members := p.Settings.members()
+	s.Members = make([]member, len(members))
+	for i, settings := range members {
+		design := settings.spaceDesign()
 		if !slices.Contains(designs, design) {
 			fitted, err := d.fitSpace(ctx, design, rows)
 			if err != nil {
@@ -40,10 +40,10 @@ func (d *Dataset) fit(ctx context.Context, p plan, rows []int32) (*Model, error)
 		m := &s.Members[i]
 		m.Space = slices.Index(designs, design)
 		builds = append(builds, func() (err error) {
-			if kind == KNN {
+			if settings.Model == KNN {
 				m.Index = knn.NewIndex(vectors[m.Space], p.Settings.searchMetric())
 			} else {
-				m.Linear, err = d.fitLinear(ctx, kind, p.Settings, vectors[m.Space], s.Rows.Labels)
+				m.Linear, err = d.fitLinear(ctx, settings, vectors[m.Space], s.Rows.Labels)
 			}
 			return err
 		})
@@ -66,8 +66,8 @@ func (d *Dataset) newState(p plan, rows rowSet) *state {
 	}
 }
 
-func (d *Dataset) fitLinear(ctx context.Context, kind Kind, s Settings, vectors *vector.Sparse, labels []int32) (*linear.Model, error) {
-	if kind == SVM {
+func (d *Dataset) fitLinear(ctx context.Context, s Settings, vectors *vector.Sparse, labels []int32) (*linear.Model, error) {
+	if s.Model == SVM {
 		return linear.FitSVM(ctx, vectors, labels, len(d.classes), s.Cost, d.options.Seed)
 	}
 	return linear.FitBayes(vectors, labels, len(d.classes), s.Alpha)

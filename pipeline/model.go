@@ -25,7 +25,7 @@ type state struct {
 	Classes    []string
 	Rows       rowSet
 	Spaces     []space
-	Members    []member // as Plan.Settings.Model lists them
+	Members    []member // as Plan.Settings.members lists them
 	Labels     labelRules
 	Features   []string
 	Layout     Layout
@@ -161,8 +161,8 @@ func openModel(path string, s *state) (*Model, error) {
 
 func (s *state) open() error {
 	p := &s.Plan
-	kinds := p.Settings.Model.members()
-	if len(s.Members) != len(kinds) || len(p.Mix) != len(untunedMix(p.Settings.Model)) ||
+	members := p.Settings.members()
+	if len(s.Members) != len(members) || len(p.Mix) != len(untunedMix(p.Settings)) ||
 		len(p.HeldCorrect) != len(p.HeldConfidence) || p.Calibration != nil && !p.Calibration.Fits() {
 		return errors.New("its parts do not match its settings")
 	}
@@ -174,9 +174,9 @@ func (s *state) open() error {
 		switch {
 		case m.Space < 0 || m.Space >= len(s.Spaces):
 			return errors.New("a classifier has no vectors")
-		case kinds[i] == KNN && m.Index != nil && m.Index.Rows.Len() == s.Rows.len() && p.Settings.Balance != nil:
+		case members[i].Model == KNN && m.Index != nil && m.Index.Rows.Len() == s.Rows.len() && p.Settings.Balance != nil:
 			err = cmp.Or(err, m.Index.Open())
-		case kinds[i] != KNN && m.Linear != nil:
+		case members[i].Model != KNN && m.Linear != nil:
 			err = cmp.Or(err, m.Linear.Open())
 		default:
 			return errors.New("a classifier is incomplete")

@@ -3,8 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -26,13 +24,6 @@ const (
 
 // Kinds lists the kinds of model, the default first.
 func Kinds() []Kind { return []Kind{KNN, Bayes, SVM, Blend} }
-
-func (k Kind) members() []Kind {
-	if k == Blend {
-		return []Kind{KNN, SVM, Bayes}
-	}
-	return []Kind{k}
-}
 
 // AutoRecipe leaves the recipe to tuning, as the zero value does.
 const AutoRecipe textproc.Recipe = "auto"
@@ -64,18 +55,31 @@ type Settings struct {
 
 	Cost  float64 `json:"cost,omitempty"`  // the SVM's C
 	Alpha float64 `json:"alpha,omitempty"` // Naive Bayes's smoothing
+	// BlendRecipes each give the blend an SVM and a Naive Bayes; Recipe is its
+	// kNN's. By default they are Recipe if that is given, else all that tuning tries.
+	BlendRecipes []string `json:"blend_recipes,omitempty"`
 }
 
-var weightings = map[string]textproc.Weighting{
-	"idf":      {IDF: 1},
-	"sharp":    {IDF: 1, Contrast: 0.25},
-	"soft":     {IDF: 0.5, Contrast: 0.25},
-	"firm":     {IDF: 0.5, Contrast: 0.375},
-	"contrast": {Contrast: 0.5},
+// members splits complete settings into those of each classifier, kNN's first.
+func (s Settings) members() []Settings {
+	if s.Model != Blend {
+		return []Settings{s}
+	}
+	near := s
+	near.Model, near.Cost, near.Alpha, near.BlendRecipes = KNN, 0, 0, nil
+	members, recipes := []Settings{near}, s.BlendRecipes
+	if len(recipes) == 0 {
+		recipes = []string{""} // a table
+	}
+	for _, recipe := range recipes {
+		svm := Settings{Model: SVM, Recipe: textproc.Recipe(recipe), Select: s.Select, Scale: s.Scale, Encode: s.Encode, ColumnWeight: s.ColumnWeight}
+		svm.Weighting = defaultWeighting(SVM, svm.Recipe)
+		bayes := svm
+		svm.Cost, bayes.Model, bayes.Alpha = s.Cost, Bayes, s.Alpha
+		members = append(members, svm, bayes)
+	}
+	return members
 }
-
-// Weightings lists the ways to weigh a term.
-func Weightings() []string { return slices.Sorted(maps.Keys(weightings)) }
 
 // Metrics lists the values of Settings.Metric.
 func Metrics() []knn.Metric { return []knn.Metric{knn.Cosine, knn.Euclidean} }
@@ -127,6 +131,11 @@ func (s Settings) check() error {
 	}
 	if s.Power != 0 && s.Vote != "" && s.Vote != knn.Similarity {
 		powerErr = optionErrorf("power", "goes only with the similarity vote")
+	}
+	for _, recipe := range s.BlendRecipes {
+		if err := oneOf("blend-recipes", cmp.Or(textproc.Recipe(recipe), " "), textproc.Recipes()); err != nil {
+			return err
+		}
 	}
 	return cmp.Or(
 		oneOf("model", s.Model, Kinds()),

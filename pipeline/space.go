@@ -33,12 +33,10 @@ type spaceDesign struct {
 	nonNegative  bool
 }
 
-func (s Settings) spaceFor(member Kind) spaceDesign {
+func (s Settings) spaceDesign() spaceDesign {
 	design := spaceDesign{recipe: s.Recipe, weighting: s.Weighting, columnWeight: s.ColumnWeight}
 	if s.Recipe == "" {
-		design.unit, design.nonNegative = member == KNN && s.Metric == knn.Cosine, member == Bayes
-	} else if s.Model == Blend && member != KNN {
-		design.weighting = defaultWeighting(member, s.Recipe)
+		design.unit, design.nonNegative = s.Metric == knn.Cosine, s.Model == Bayes
 	}
 	return design
 }

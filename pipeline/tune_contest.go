@@ -49,12 +49,15 @@ func (c *contest) winner() (*heldOut, error) {
 // bestSpace tries each way to make vectors that the given settings leave open.
 func (t *tuner) bestSpace(given Settings, try func(Settings) (*heldOut, error)) *contest {
 	c := &contest{try: try}
-	for _, recipe := range t.recipes(given) {
+	recipes := []textproc.Recipe{given.Recipe}
+	if isAuto(given.Recipe) && t.data.rows.hasText() {
+		recipes = t.data.autoRecipes(given.Model)
+	}
+	for _, recipe := range recipes {
 		s := given
 		s.Recipe = recipe
-		c.enter(t.data.complete(s))
-		if recipe == textproc.Pairs && given.Model == KNN && given.Weighting == "" {
-			s.Weighting = "contrast"
+		for _, weighting := range weightingsToTry(s) {
+			s.Weighting = weighting
 			c.enter(t.data.complete(s))
 		}
 	}
@@ -62,20 +65,4 @@ func (t *tuner) bestSpace(given Settings, try func(Settings) (*heldOut, error)) 
 		c.vary([]float64{0.01, 0.05, 0.4, 0.7, 0.95}, func(s *Settings) *float64 { return &s.ColumnWeight })
 	}
 	return c
-}
-
-// recipes leaves out chars, with its tenfold terms, where the texts make it slow.
-func (t *tuner) recipes(given Settings) []textproc.Recipe {
-	const charsForKNN, charsForLinear = 2 << 20, 8 << 20
-	if !isAuto(given.Recipe) || !t.data.rows.hasText() {
-		return []textproc.Recipe{given.Recipe}
-	}
-	recipes, limit := []textproc.Recipe{textproc.Words, textproc.Pairs}, charsForLinear
-	if given.Model == KNN {
-		limit = charsForKNN
-	}
-	if len(t.data.rows.Texts.Bytes) <= limit && !t.data.isSample {
-		recipes = append(recipes, textproc.Chars)
-	}
-	return recipes
 }

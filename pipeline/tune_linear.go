@@ -9,13 +9,13 @@ import (
 )
 
 func (t *tuner) tuneLinear(given Settings) (*heldOut, error) {
-	c := t.bestSpace(given, t.tryLinear)
+	c := t.bestSpace(given, func(s Settings) (*heldOut, error) { return t.once(s, t.tryLinear) })
 	// On the unit vectors of texts, no other cost scores measurably better than the default.
 	if given.Model == SVM && given.Cost == 0 && t.data.rows.Table != nil {
 		c.vary([]float64{0.05, 3, 20}, func(s *Settings) *float64 { return &s.Cost })
 	}
 	if given.Model == Bayes && given.Alpha == 0 {
-		c.vary([]float64{0.02, 0.07, 0.6}, func(s *Settings) *float64 { return &s.Alpha })
+		c.vary([]float64{0.03, 0.3, 1}, func(s *Settings) *float64 { return &s.Alpha })
 	}
 	return c.winner()
 }
@@ -26,7 +26,7 @@ func (t *tuner) tryLinear(s Settings) (*heldOut, error) {
 	h := &heldOut{Trial: Trial{Settings: s}, signal: make([]float32, len(t.truth)*classes)}
 	var err error
 	h.known, err = t.eachFold(s, func(fold int, train reduce.Set, held *batch) error {
-		model, err := t.data.fitLinear(t.ctx, s.Model, s, train.Rows, train.Labels)
+		model, err := t.data.fitLinear(t.ctx, s, train.Rows, train.Labels)
 		if err != nil {
 			return err
 		}
@@ -40,7 +40,7 @@ func (t *tuner) tryLinear(s Settings) (*heldOut, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, h.Score = t.fitMix(s.Model, h, t.signals(s.Model, []*heldOut{h}))
+	_, h.Score = t.fitMix(s, h, t.signals(s.Model, []*heldOut{h}))
 	return h, nil
 }
 
@@ -71,9 +71,9 @@ func (t *tuner) signals(kind Kind, members []*heldOut) tune.Choices {
 }
 
 // fitMix weighs the signals for likelihood, then shifts the class sizes' weight for the score.
-func (t *tuner) fitMix(kind Kind, first *heldOut, signals tune.Choices) (mix []float64, score float64) {
+func (t *tuner) fitMix(s Settings, first *heldOut, signals tune.Choices) (mix []float64, score float64) {
 	const priorStrength = 2
-	fitted := signals.Fit(untunedMix(kind), priorStrength)
+	fitted := signals.Fit(untunedMix(s), priorStrength)
 	predicted, scores := make([]int32, len(t.truth)), make([]float64, signals.Options)
 	for _, offset := range sizeOffsets {
 		tried := slices.Clone(fitted)
@@ -84,8 +84,8 @@ func (t *tuner) fitMix(kind Kind, first *heldOut, signals tune.Choices) (mix []f
 				predicted[i] = metrics.None
 			}
 		}
-		if s := t.score(predicted); mix == nil || s > score {
-			mix, score = tried, s
+		if scored := t.score(predicted); mix == nil || scored > score {
+			mix, score = tried, scored
 		}
 	}
 	return mix, score

@@ -30,7 +30,9 @@ func (t *tuner) ks(given Settings) []int {
 	case len(o.Ks) > 0:
 		return slices.Compact(slices.Sorted(slices.Values(o.Ks)))
 	}
-	return tune.Ladder(min(cmp.Or(o.MaxK, defaultMaxK), len(t.folds[0].Train)))
+	// Near the number of rows the curve is flat noise, on which an early stop would end.
+	rows := len(t.folds[0].Train)
+	return tune.Ladder(min(cmp.Or(o.MaxK, min(defaultMaxK, rows/4+1)), rows))
 }
 
 func (t *tuner) votes(given Settings) []knn.Rule {

@@ -1,9 +1,9 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -92,8 +92,11 @@ func (t *tuner) maxHeld() int {
 		usual, manyRows, whenMany = 20_000, 200_000, 10_000
 		scoresKept                = 1 << 24 // a linear member keeps one for each case and class
 		whenReducing              = 2_000   // every fold scored is one more reduction
+		whenSampled               = 4_000   // their neighbours would be most of a streamed run's memory
 	)
 	switch {
+	case t.data.isSample:
+		return whenSampled
 	case t.steps != nil:
 		return min(max(whenReducing, t.rows/t.data.options.Folds+t.rows/100), whenMany)
 	case t.rows > manyRows:
@@ -115,7 +118,8 @@ func (t *tuner) planFor(given Settings) (plan, *Tuning, error) {
 		return plan{}, nil, err
 	}
 	if t.folds == nil {
-		return plan{Settings: t.data.complete(given), Mix: untunedMix(kind)}, nil, nil
+		settings := t.data.complete(given)
+		return plan{Settings: settings, Mix: untunedMix(settings)}, nil, nil
 	}
 	members, settings, err := t.members(given)
 	if err != nil {
@@ -124,57 +128,63 @@ func (t *tuner) planFor(given Settings) (plan, *Tuning, error) {
 	p := plan{Settings: settings}
 	signals := t.signals(kind, members)
 	if kind != KNN {
-		p.Mix, _ = t.fitMix(kind, members[0], signals)
+		p.Mix, _ = t.fitMix(settings, members[0], signals)
 	}
 	score := t.calibrate(&p, members[0], signals)
 	return p, t.account(Trial{p.Settings, score}, members), nil
 }
 
-// members tunes each member alone. A blend's members share the SVM's terms.
+// members tunes each classifier alone, and gives the settings of the whole.
 func (t *tuner) members(given Settings) ([]*heldOut, Settings, error) {
+	first := given
+	if given.Model == Blend {
+		first.Model = KNN
+	}
+	h, err := t.tuneMember(first)
+	if err != nil {
+		return nil, Settings{}, err
+	}
 	if given.Model != Blend {
-		only, err := t.tuneMember(given.Model, given)
-		if err != nil {
+		return []*heldOut{h}, h.Settings, nil
+	}
+	settings, defaults := h.Settings, t.data.complete(given)
+	settings.Model, settings.Cost, settings.Alpha, settings.BlendRecipes = Blend, defaults.Cost, defaults.Alpha, defaults.BlendRecipes
+	if !t.data.rows.hasText() { // no one cost or smoothing suits all tables
+		svm, bayes := given, given
+		svm.Model, bayes.Model = SVM, Bayes
+		tunedSVM, svmErr := t.tuneMember(svm)
+		tunedBayes, bayesErr := t.tuneMember(bayes)
+		if err := cmp.Or(svmErr, bayesErr); err != nil {
 			return nil, Settings{}, err
 		}
-		return []*heldOut{only}, only.Settings, nil
+		settings.Cost, settings.Alpha = tunedSVM.Cost, tunedBayes.Alpha
 	}
-	linear := given
-	linear.Weighting = ""
-	svm, err := t.tuneMember(SVM, linear)
-	if err != nil {
-		return nil, Settings{}, err
+	members := []*heldOut{h}
+	for _, s := range settings.members()[1:] {
+		if h, err = t.once(s, t.tryLinear); err != nil {
+			return nil, Settings{}, err
+		}
+		members = append(members, h)
 	}
-	given.Recipe, given.ColumnWeight = svm.Recipe, svm.ColumnWeight
-	linear.Recipe, linear.ColumnWeight = svm.Recipe, svm.ColumnWeight
-	near, err := t.tuneMember(KNN, given)
-	if err != nil {
-		return nil, Settings{}, err
-	}
-	bayes, err := t.tuneMember(Bayes, linear)
-	if err != nil {
-		return nil, Settings{}, err
-	}
-	settings := near.Settings
-	settings.Model, settings.Cost, settings.Alpha = Blend, svm.Cost, bayes.Alpha
-	return []*heldOut{near, svm, bayes}, settings, nil
+	return members, settings, nil
 }
 
-// tuneMember tunes once for each set of given settings. Within a tuner, those
-// differ only in what the key names.
-func (t *tuner) tuneMember(kind Kind, given Settings) (h *heldOut, err error) {
-	given.Model = kind
-	key := fmt.Sprint([]any{kind, given.Recipe, given.Weighting, given.ColumnWeight})
-	if h = t.tuned[key]; h != nil {
+func (t *tuner) tuneMember(given Settings) (*heldOut, error) {
+	if given.Model == KNN {
+		return t.once(given, t.tuneNeighbours)
+	}
+	return t.tuneLinear(given)
+}
+
+// once does the work for some settings only the first time that it is asked for.
+func (t *tuner) once(s Settings, work func(Settings) (*heldOut, error)) (*heldOut, error) {
+	key := s.String()
+	if h := t.tuned[key]; h != nil {
 		t.reused += h.took
 		return h, nil
 	}
 	start := time.Now()
-	if kind == KNN {
-		h, err = t.tuneNeighbours(given)
-	} else {
-		h, err = t.tuneLinear(given)
-	}
+	h, err := work(s)
 	if err == nil {
 		h.took, t.tuned[key] = time.Since(start), h
 	}
@@ -194,7 +204,7 @@ func (t *tuner) eachFold(s Settings, do func(fold int, train reduce.Set, held *b
 	return known, parallel.Each(t.ctx, len(t.folds), func(i int) error {
 		defer step()
 		fold := t.folds[i]
-		fitted, err := t.data.fitSpace(t.ctx, s.spaceFor(s.Model), fold.Train)
+		fitted, err := t.data.fitSpace(t.ctx, s.spaceDesign(), fold.Train)
 		if err != nil {
 			return err
 		}
@@ -218,8 +228,9 @@ func (t *tuner) account(best Trial, members []*heldOut) *Tuning {
 		Best: best, Trials: members[0].curve, Search: o.Search, ScoredBy: o.Score,
 		Folds: len(t.folds), Rows: t.rows, HeldOut: len(t.truth), Sampled: len(t.truth) < t.rows,
 	}
-	for _, m := range members {
-		tuning.Candidates = append(tuning.Candidates, m.candidates...)
+	tuning.Candidates = slices.Clone(members[0].candidates)
+	for _, m := range members[1:] {
+		tuning.Candidates = append(tuning.Candidates, m.Trial)
 	}
 	if tuning.Trials == nil {
 		tuning.Trials = slices.Clone(tuning.Candidates)

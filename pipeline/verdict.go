@@ -20,16 +20,19 @@ type plan struct {
 }
 
 // untunedMix puts the members' scores on roughly the scale of log-odds.
-func untunedMix(kind Kind) []float64 {
-	switch kind {
-	case KNN:
+func untunedMix(s Settings) []float64 {
+	if s.Model == KNN {
 		return nil
-	case Blend:
-		return []float64{0.3, 1.2, 0.15, 0}
-	case SVM:
-		return []float64{2, 0}
 	}
-	return []float64{1, 0}
+	weights := map[Kind]float64{SVM: 2, Bayes: 1}
+	if recipes := float64(max(len(s.BlendRecipes), 1)); s.Model == Blend {
+		weights = map[Kind]float64{KNN: 0.3, SVM: 1.2 / recipes, Bayes: 0.15 / recipes}
+	}
+	var mix []float64
+	for _, member := range s.members() {
+		mix = append(mix, weights[member.Model])
+	}
+	return append(mix, 0)
 }
 
 // opinions is what the members of a model make of one input.

@@ -24,7 +24,7 @@ func BenchmarkStages(b *testing.B) {
 		b.Run(set, func(b *testing.B) {
 			texts, f := publicSet(b, set)
 			for _, recipe := range []Recipe{Sklearn, Words, Pairs, Chars} {
-				f.Weighting = recipe.Weighting()
+				f.Weighting = Weighting{IDF: 0.5, Contrast: 0.25}
 				b.Run(string(recipe), func(b *testing.B) { benchmarkStages(b, texts, recipe, f) })
 			}
 		})

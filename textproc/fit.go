@@ -22,7 +22,7 @@ func (c *Counts) Fit(f Fitting) []float32 {
 				previous = col
 			}
 		}
-		return s.weights(f.Weighting)
+		return s.weights(f.Weighting, &c.vocabulary)
 	}
 	sizes, byClass := c.termsByClass(f)
 	s := newStatistics(c.width(), sizes, f.Weighting, f.Select)
@@ -30,7 +30,7 @@ func (c *Counts) Fit(f Fitting) []float32 {
 	for class, terms := range byClass {
 		s.addClass(sizes[class], countDistinct(terms, holding), holding)
 	}
-	return s.selected(s.weights(f.Weighting), &c.vocabulary)
+	return s.selected(s.weights(f.Weighting, &c.vocabulary), &c.vocabulary)
 }
 
 // termsByClass counts the rows of each class, and lists the distinct terms of

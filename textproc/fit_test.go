@@ -102,10 +102,19 @@ func TestPairsAndDampedCounts(t *testing.T) {
 	}
 }
 
-func TestCharsHalvesAreEqual(t *testing.T) {
+func TestDiscounts(t *testing.T) {
+	got := namedRows(mustCount(t, []string{"a b", "a"}, Analysis{}, Pairs), Fitting{Weighting: Weighting{PairDiscount: 0.5, LoneDiscount: 0.8}})[0]
+	unit := 1 / math.Sqrt(1+0.25+0.04+0.01)
+	want := map[string]float64{"a": unit, "^ a": 0.5 * unit, "b": 0.2 * unit, "a b": 0.1 * unit}
+	if !nearlyEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestGramsAreAThirdOfChars(t *testing.T) {
 	got := namedRows(mustCount(t, []string{"Né"}, Analysis{}, Chars), Fitting{})[0]
-	gram := math.Sqrt(0.5 / 3)
-	want := map[string]float64{"né": 0.5, "^ né": 0.5, "~_né": gram, "~né_": gram, "~_né_": gram}
+	word, gram := math.Sqrt(1.0/3), 1.0/3
+	want := map[string]float64{"né": word, "^ né": word, "~_né": gram, "~né_": gram, "~_né_": gram}
 	if !nearlyEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

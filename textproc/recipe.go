@@ -30,18 +30,10 @@ func Recipes() []Recipe { return []Recipe{Sklearn, Plain, Words, Pairs, Chars} }
 
 // Weighting makes a term weigh tf' * idf^IDF * contrast^Contrast, where tf' is
 // the count for Sklearn and 1 + ln(count) for the other recipes.
-type Weighting struct{ IDF, Contrast float64 }
-
-// Weighting is the recipe's own.
-func (r Recipe) Weighting() Weighting {
-	switch r {
-	case Words, Chars:
-		return Weighting{IDF: 0.5, Contrast: 0.25}
-	case Pairs:
-		return Weighting{IDF: 1, Contrast: 0.25}
-	default:
-		return Weighting{IDF: 1}
-	}
+type Weighting struct {
+	IDF, Contrast float64
+	PairDiscount  float64 // the part taken off a pair, which repeats what its words say
+	LoneDiscount  float64 // the part taken off a term that only one row holds
 }
 
 func (r Recipe) check() error {

@@ -34,7 +34,7 @@ func nearlyEqual(a, b map[string]float64) bool {
 
 func TestSklearnReference(t *testing.T) {
 	counts := mustCount(t, []string{"good phone", "good good battery", "bad phone"}, Analysis{}, Sklearn)
-	got := namedRows(counts, Fitting{Weighting: Sklearn.Weighting()})[1]
+	got := namedRows(counts, Fitting{Weighting: Weighting{IDF: 1}})[1]
 	if want := map[string]float64{"battery": 0.549351231026, "good": 0.835591541945}; !nearlyEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -56,7 +56,7 @@ func compareWithSklearn(t *testing.T, texts []string) {
 	if err := json.Unmarshal(output, &want); err != nil {
 		t.Fatal(err)
 	}
-	for i, got := range namedRows(mustCount(t, texts, Analysis{}, Sklearn), Fitting{Weighting: Sklearn.Weighting()}) {
+	for i, got := range namedRows(mustCount(t, texts, Analysis{}, Sklearn), Fitting{Weighting: Weighting{IDF: 1}}) {
 		if !nearlyEqual(got, want[i]) {
 			t.Fatalf("%q: got %v, want %v", texts[i], got, want[i])
 		}

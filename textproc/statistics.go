@@ -69,18 +69,25 @@ func (s *statistics) addClass(size int, cols, holding []uint32) {
 // leastContrast keeps a term that is spread quite evenly from vanishing.
 const leastContrast = 1e-6
 
-func (s *statistics) weights(w Weighting) []float32 {
+func (s *statistics) weights(w Weighting, v *vocabulary) []float32 {
 	weights := make([]float32, len(s.holding))
 	idfs := make([]float64, s.rows+1)
 	contrast := s.contrasts(w.Contrast)
+	firstPair, firstGram := v.firstPair(), v.firstGram()
 	for col, count := range s.holding {
 		if count == 0 {
 			continue
 		}
 		if idfs[count] == 0 {
 			idfs[count] = power(math.Log(float64(1+s.rows)/float64(1+count))+1, w.IDF)
+			if count == 1 {
+				idfs[count] *= 1 - w.LoneDiscount
+			}
 		}
 		weight := idfs[count]
+		if uint32(col) >= firstPair && uint32(col) < firstGram {
+			weight *= 1 - w.PairDiscount
+		}
 		if s.spreads != nil {
 			weight *= contrast(s.spreads[col])
 		}

@@ -120,7 +120,7 @@ func (t *Tally) Vectorizer(w Weighting, selection Selection) *Vectorizer {
 		}
 		s.addClass(class.rows, cols, holding)
 	}
-	return newVectorizer(&t.vocabulary, s.selected(s.weights(w), &t.vocabulary))
+	return newVectorizer(&t.vocabulary, s.selected(s.weights(w, &t.vocabulary), &t.vocabulary))
 }
 
 // indexPairs fills Pairs, and gives the column of each tallied pair.

@@ -43,7 +43,7 @@ func drawSample(t *rapid.T) sample {
 		Tokenizer: rapid.SampledFrom(Tokenizers()).Draw(t, "tokenizer"),
 		StopWords: rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 2).Draw(t, "stop words"),
 	}
-	s.fitting = Fitting{Rows: []int32{}, Classes: 4, Weighting: s.recipe.Weighting()}
+	s.fitting = Fitting{Rows: []int32{}, Classes: 4, Weighting: Weighting{IDF: 0.5, Contrast: 0.25}}
 	s.fitting.Select = rapid.SampledFrom([]Selection{{}, {}, {"chi2", 5}, {"gain", 9}}).Draw(t, "selection")
 	for row := range s.texts {
 		s.fitting.Labels = append(s.fitting.Labels, rapid.Int32Range(0, 3).Draw(t, "label"))

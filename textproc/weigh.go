@@ -114,17 +114,20 @@ func (w *weigher) runs(terms []uint32) (cols []uint32, counts []int) {
 	return cols[:last+1], counts[:last+1]
 }
 
-// normalize gives the row length 1, shared equally between the n-grams and the
-// other terms, and returns the squared length that those others had.
+// gramShare is the n-grams' part of a vector's squared length.
+const gramShare = 1.0 / 3
+
+// normalize gives the row length 1, shared between the n-grams and the other
+// terms, and returns the squared length that those others had.
 func (w *weigher) normalize(row vector.Row, values []float64) float64 {
-	grams, share := len(values), 1.0
+	grams, ofGrams, ofOthers := len(values), 1.0, 1.0
 	if w.Recipe == Chars {
 		if grams, _ = slices.BinarySearch(row.Cols, w.firstGram()); 0 < grams && grams < len(values) {
-			share = 0.5
+			ofGrams, ofOthers = gramShare, 1-gramShare
 		}
-		scale(row.Values[grams:], values[grams:], share)
+		scale(row.Values[grams:], values[grams:], ofGrams)
 	}
-	return scale(row.Values[:grams], values[:grams], share)
+	return scale(row.Values[:grams], values[:grams], ofOthers)
 }
 
 func scale(dst []float32, values []float64, squaredLength float64) (squares float64) {

@@ -46,7 +46,7 @@ func publicSet(t testing.TB, name string, recipe textproc.Recipe, heldOut int) (
 		t.Fatal(err)
 	}
 	all := upTo(len(texts))
-	weights := counts.Fit(textproc.Fitting{Rows: all[heldOut:], Labels: labels, Classes: len(known), Weighting: recipe.Weighting()})
+	weights := counts.Fit(textproc.Fitting{Rows: all[heldOut:], Labels: labels, Classes: len(known), Weighting: textproc.Weighting{IDF: 0.5, Contrast: 0.25}})
 	set := Set{&counts.Transform(weights, nil).Vectors, labels, all}
 	return set.pick(all[heldOut:]), set.pick(all[:heldOut])
 }
