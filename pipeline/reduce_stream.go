@@ -31,7 +31,7 @@ type Stream struct {
 
 // The memory, by spilled.weight, of a Stream's parts.
 const (
-	chunkWeight  = 12 << 20
+	chunkWeight  = 8 << 20
 	sampleWeight = 8 << 20
 	heldWeight   = 4 << 20
 )
