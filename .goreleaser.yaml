@@ -15,10 +15,11 @@ builds:
     goarch: [amd64, arm64]
     env:
       - CGO_ENABLED=0
-      # QUICK_BUILD is for CI. The Linux targets then share the tests' build cache,
-      # and the others, which it cannot run, are not optimised.
+      # QUICK_BUILD is for CI. The Linux targets then share compiled packages with
+      # its tests, and the others, which it cannot run, are not optimised.
       - >-
-        GOFLAGS={{ if not (isEnvSet "QUICK_BUILD") }}-trimpath
+        GOFLAGS={{ envOrDefault "GOFLAGS" "" }}
+        {{ if not (isEnvSet "QUICK_BUILD") }}-trimpath
         {{- else if ne .Os "linux" }}-pgo=off '-gcflags=all=-N -l -dwarf=false'
         {{- else if ne .Arch "amd64" }}-pgo=off{{ end }}
     ldflags: ["-s -w -X main.version={{ .Version }}"]

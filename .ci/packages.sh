@@ -3,7 +3,7 @@
 release=$root/dist/release
 
 step_release() {
-  QUICK_BUILD=1 "$tools/bin/goreleaser" release --snapshot --clean
+  QUICK_BUILD=1 roomy "$tools/bin/goreleaser" release --snapshot --clean
   local arch
   for arch in amd64 arm64; do
     ls "$release"/kith_*_{linux,darwin}_$arch.tar.gz "$release"/kith_*_windows_$arch.zip "$release"/kith_*_$arch.deb
@@ -54,7 +54,7 @@ same_labels() {
 }
 
 step_arm64() {
-  GOARCH=arm64 go test -vet=off -exec qemu-aarch64 ./knn ./internal/modelfile
+  GOARCH=arm64 go test -pgo=off -exec qemu-aarch64 ./knn ./internal/modelfile
 
   local amd64 arm64 reviews=$root/../shared/data/mr
   amd64=$(unpack amd64)

@@ -6,21 +6,21 @@ tools=$cache/tools
 # By the command that each provides.
 declare -A debian_packages=(
   [chromium]=chromium
-  [fasttext]=fasttext
   [gcc]=build-essential
   [java]=default-jre-headless
   [qemu-aarch64]=qemu-user
+  [time]=time
 )
 
 conda_packages=(
-  python=3.12 pyspark=4.1.2 scikit-learn=1.8.0 imbalanced-learn=0.14.1
+  python=3.11 pyspark=4.1.2 scikit-learn=1.8.0 imbalanced-learn=0.14.1
   golangci-lint=2.12.2 goreleaser=2.11.2 mypy=2.3.0 ruff=0.16.9
 )
 
 install_debian() {
   local command missing=()
   for command in "${!debian_packages[@]}"; do
-    command -v "$command" >/dev/null || missing+=("${debian_packages[$command]}")
+    type -P "$command" >/dev/null || missing+=("${debian_packages[$command]}")
   done
   ((${#missing[@]})) || return 0
   apt-get update -qq
@@ -31,7 +31,7 @@ install_conda() {
   # The list is written last, so an install that was cut short is done again.
   [[ $(cat "$tools/wanted" 2>/dev/null) != "${conda_packages[*]}" ]] || return 0
   rm -rf "$tools"
-  micromamba create -y -q -p "$tools" --override-channels -c conda-forge "${conda_packages[@]}"
+  micromamba create -y -p "$tools" --override-channels -c conda-forge "${conda_packages[@]}" >/dev/null
   echo "${conda_packages[*]}" >"$tools/wanted"
 }
 

@@ -1,5 +1,6 @@
 """A standalone Spark master and two workers on loopback, for the tests. Linux only."""
 
+import atexit
 import os
 import re
 import signal
@@ -112,6 +113,9 @@ def standalone(folder: Path) -> Iterator[Cluster]:
         JAVA_TOOL_OPTIONS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",  # these JVMs are short-lived
     )
     cluster = Cluster(folder)
+    # An interrupted unittest runs no clean-ups, and the signal does not reach the daemons.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    atexit.register(cluster.stop)
     try:
         cluster.start("master", "master.Master")
         cluster.url = cluster.logged("master", r"Starting Spark master at (spark://\S+)\n")[1]
@@ -122,4 +126,5 @@ def standalone(folder: Path) -> Iterator[Cluster]:
             cluster.logged(name, "Successfully registered with master")
         yield cluster
     finally:
+        atexit.unregister(cluster.stop)
         cluster.stop()

@@ -141,7 +141,8 @@ def _through_kith(lines: Column, program: str, model: str, flags: Sequence[str])
             yield pa.array(answers, pa.string())
 
     cloudpickle.register_pickle_by_value(sys.modules[__name__])  # so executors need not import this file
-    return arrow_udf(kith, "string")(lines)
+    # pyspark prefers to tell the kind of function from its hints, but its stubs lack that form.
+    return cast(Column, arrow_udf(kith, "string")(lines))  # type: ignore[call-overload]
 
 
 def _pipe(command: Sequence[str], blocks: Iterator[bytes]) -> Iterator[list[bytes]]:

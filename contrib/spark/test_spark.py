@@ -207,6 +207,8 @@ class Helper(Case):
             writer.writeheader()
             writer.writerows(rows)
         classify_job.run(self.spark, classify_job.parse(job_arguments("in.csv", "csv-out", "--separator", ";")))
+        # Spark's reader turns the file's own line ending into \n inside cells too.
+        rows = [row | {"review": row["review"].replace("\r\n", "\n")} for row in rows]
         self.assert_rows(pq.read_table(folder / "csv-out").to_pylist(), locally("reviews.kith", rows))
 
     def test_job_reads_and_writes_json(self) -> None:
