@@ -15,15 +15,16 @@ const (
 	maxPending = 4096
 	// fewPostings is the number in a tile below which walking them again is quicker than a sift.
 	fewPostings = tileSlots / 20
+	maxListed   = max(tileBlocks, fewPostings) // blocks from one sift or retrace
 )
 
 // invertedSearcher takes a batch of queries through each tile in turn, so that
 // they share the cost of fetching it.
 type invertedSearcher struct {
-	tile     cells               // all 0 between visits
-	hits     [tileBlocks + 1]hit // finish may write to the one after the last
-	all      [tileBlocks]uint16  // every block's number
-	kept     [max(tileBlocks, fewPostings)]uint16
+	tile     cells // all 0 between visits
+	hits     [maxListed]hit
+	all      [tileBlocks]uint16 // every block's number
+	kept     [maxListed]uint16
 	runs     [][]uint32 // those scattered into the tile
 	inverted *Inverted
 	probes   []tileProbe

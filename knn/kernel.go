@@ -87,7 +87,7 @@ func retrace(tile *cells, postings []uint32, cut uint16, kept []uint16) []uint16
 
 // finishGeneric adds base and the frequent terms to the cells of the blocks, with
 // saturation, and clears the cells. The tile starts at the slot first. It lists
-// in hits the blocks that reach floor, and counts them.
+// in hits, which must be as long as blocks, those that reach floor, and counts them.
 func finishGeneric(tile *cells, first int, blocks []uint16, terms []frequentTerm, base, floor uint16, hits []hit) int {
 	n := 0
 	for _, block := range blocks {
