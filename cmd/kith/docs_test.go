@@ -53,14 +53,11 @@ func TestManual(t *testing.T) {
 }
 
 func TestEveryFlagIsInTheManual(t *testing.T) {
-	manual := readPage(t, "../../docs/commands.md")
+	manual := readPage(t, "../../docs/commands.md") + readPage(t, "../../docs/serving.md")
 	for _, cmd := range newApp().rootCommand().Commands() {
-		if cmd.Name() == "serve" { // it has a page of its own
-			continue
-		}
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 			if !regexp.MustCompile("--" + flag.Name + "[ `]").MatchString(manual) {
-				t.Errorf("docs/commands.md lacks --%s, of %s", flag.Name, cmd.Name())
+				t.Errorf("the manual lacks --%s, of %s", flag.Name, cmd.Name())
 			}
 		})
 	}

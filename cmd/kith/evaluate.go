@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -72,7 +73,9 @@ func (a *app) test(ctx context.Context, args []string) (*pipeline.Evaluation, er
 		return nil, err
 	}
 	model, err := a.openModel(args[0])
-	if err != nil {
+	if errors.Is(err, modelfile.ErrForeign) {
+		return nil, fmt.Errorf("%w; to cross-validate on data, add --folds 10", err)
+	} else if err != nil {
 		return nil, err
 	}
 	return runner.Evaluate(ctx, model, a.source(args[1:]))

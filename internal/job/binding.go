@@ -26,6 +26,9 @@ func (s *sheet) bindGiven(given Columns) (*binding, error) {
 	b.text, errs[0] = s.givenAll("text", given.Text)
 	b.features, errs[1] = s.givenAll("features", given.Features)
 	b.label, errs[2] = s.given("label", given.Label)
+	if given.Label == "1" && s.withRole(corpora.LabelRole) == 0 { // not svmlight's feature of that name
+		b.label = 0
+	}
 	b.id, errs[3] = s.given("id", given.ID)
 	b.group, errs[4] = s.given("group", given.Group)
 	if err := cmp.Or(errs[:]...); err != nil {
@@ -63,11 +66,16 @@ func (b *binding) guess() (err error) {
 		return nil
 	}
 	features, unused := b.guessFeatures(b.taken())
-	if len(features) > 1 || len(features) == 1 && b.textRank(features[0]) == unfit {
+	if len(features) > 1 || len(features) == 1 && b.isTyped(features[0]) {
 		b.features, b.unused = features, unused
 		return nil
 	}
 	return b.needText()
+}
+
+// isTyped is false of words, a single column of which is no table.
+func (b *binding) isTyped(col int) bool {
+	return b.columns[col].Nominal != nil || !b.profile(col).isWords()
 }
 
 func (b *binding) findText(least rank) error {
@@ -82,7 +90,7 @@ func (b *binding) needText() error {
 	if err := b.findText(lastResort); err != nil || len(b.text) > 0 {
 		return err
 	}
-	return fmt.Errorf("%s has no column that looks like a text; name it with --text. Its columns:\n%s", b.name, b.listAll())
+	return fmt.Errorf("%s has no column that looks like a text; name it with --text, or give --features. Its columns:\n%s", b.name, b.listAll())
 }
 
 func (b *binding) columnsChosen() Columns {

@@ -17,7 +17,7 @@ type Classifying struct {
 	Output  *Output // for the rows; nil writes none
 	Explain bool
 	Summary *Grouping // nil makes none
-	// Each, if set, sees every result in order, with its record's number from 1.
+	// Each, if set, sees every result in order, numbered from 1.
 	Each func(row int, in pipeline.Input, result pipeline.Result)
 }
 

@@ -70,8 +70,8 @@ func readNumericDate(cell string) (date, bool) {
 	if d.year < 100 {
 		d.year = 1969 + (d.year+31)%100 // as time.Parse has it
 	}
-	real := dateOf(d.time())
-	return d, real.month == d.month && real.day == d.day
+	normal := dateOf(d.time())
+	return d, normal.month == d.month && normal.day == d.day
 }
 
 // readEpoch reads Unix seconds or milliseconds.

@@ -62,6 +62,7 @@ func TestGuessedColumns(t *testing.T) {
 		{"title,body,label", "^,^ indeed,l~", "--text body, or join them with --text title,body"},
 		{"text,team,priority", "^,t~,p~", "--label team or --label priority"},
 		{"text,my team,priority", "^,t~,p~", "--label 2 or"},
+		{"product,sentiment,review", "p~,s~,", "no column that looks like a text"},
 		{"id,text", "#,^", "no column that looks like a label"},
 	} {
 		if got := guessed(t, file(t, "data.csv", table(c.header, c.row))); got != c.want && (strings.Contains(c.want, "/") || !strings.Contains(got, c.want)) {

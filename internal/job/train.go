@@ -2,6 +2,7 @@ package job
 
 import (
 	"context"
+	"slices"
 
 	"example.com/kith/pipeline"
 	"example.com/kith/pipeline/study"
@@ -26,6 +27,7 @@ func (r Runner) dataset(ctx context.Context, rows *labelled, options pipeline.Op
 		return nil, rows.locate(err)
 	}
 	r.tellIntake(data.Intake(), options)
+	r.tellStrayLabels(data.Classes())
 	return data, nil
 }
 
@@ -36,6 +38,21 @@ func (r Runner) tellIntake(intake pipeline.Intake, options pipeline.Options) {
 		r.tellf("%s dropped for repeating another with the same label", plural(intake.Deduped, "row"))
 	case intake.Copies > 0 && len(options.Layout.Text) > 0:
 		r.tellf("%d of %d rows are copies of another's text; copies share a fold, and --dedupe drops them", intake.Copies, intake.Rows)
+	}
+}
+
+// tellStrayLabels names the classes of one row, where such classes are the exception.
+func (r Runner) tellStrayLabels(classes map[string]int) {
+	const fewRows, mostSlips = 20, 3
+	var stray []string
+	rows := 0
+	for label, size := range classes {
+		if rows += size; size == 1 {
+			stray = append(stray, label)
+		}
+	}
+	if slices.Sort(stray); len(stray) > 0 && len(stray) <= min(len(classes)/2, mostSlips) && rows >= fewRows {
+		r.tellf("only one row has the label %s; if that is a slip, --label-map can merge or drop it", quoteSome(stray))
 	}
 }
 

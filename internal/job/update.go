@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"example.com/kith/corpora"
 	"example.com/kith/pipeline"
@@ -93,8 +94,18 @@ func (r Runner) readChanges(ctx context.Context, src Source, t shape, withLabels
 			return nil, err
 		}
 	}
+	where, err := s.filter(src.Where)
+	if err != nil {
+		return nil, err
+	}
+	quoted := s.auditedText(t)
 	var named []pipeline.Relabel
 	for _, record := range slices.Concat(batches...) {
+		if kept, err := where.keeps(&record); err != nil {
+			return nil, err
+		} else if !kept {
+			continue
+		}
 		change := pipeline.Relabel{Label: record.Cell(label)}
 		cell := strings.TrimSpace(record.Cell(key))
 		if withLabels && strings.TrimSpace(change.Label) == "" || cell == "" && s.format == corpora.Lines {
@@ -103,9 +114,28 @@ func (r Runner) readChanges(ctx context.Context, src Source, t shape, withLabels
 		if change.Ref, err = readRef(cell, byID); err != nil {
 			return nil, faultAt(&record, err)
 		}
+		if text := record.Cell(quoted); !byID && survivesSpreadsheets(text) {
+			change.Text = text
+		}
 		named = append(named, change)
 	}
+	r.tell(where.notices()...)
 	return named, nil
+}
+
+// auditedText finds the texts of an audit's table, which show whether its row numbers are this model's.
+func (s *sheet) auditedText(t shape) int {
+	if s.named(newLabelColumn) == none || len(t.features) > 0 {
+		return none
+	}
+	return s.named("text")
+}
+
+// survivesSpreadsheets is true of a text that comes back from one as it went in.
+func survivesSpreadsheets(text string) bool {
+	const longest = 1000
+	isOdd := func(r rune) bool { return r < ' ' || r > '~' }
+	return len(text) < longest && strings.Contains(text, " ") && unicode.IsLetter(rune(text[0])) && !strings.ContainsFunc(text, isOdd)
 }
 
 func readRef(cell string, byID bool) (pipeline.Ref, error) {

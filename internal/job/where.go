@@ -70,7 +70,7 @@ func (f *filter) keeps(r *corpora.Record) (bool, error) {
 }
 
 func (f *filter) notices() []string {
-	if len(f.conditions) == 0 {
+	if f.refused == 0 {
 		return nil
 	}
 	return []string{"--where left out " + plural(f.refused, "row")}
