@@ -45,7 +45,7 @@ var sections = []section{
 func main() {
 	log.SetFlags(log.Ltime)
 	smoke := flag.Bool("smoke", false, "cut every set to a few hundred rows, to check that the benchmark runs")
-	limit := flag.Duration("limit", 5*time.Minute, "stop a run of kith that takes longer")
+	limit := flag.Duration("limit", 5*time.Minute, "stop a run of kith that takes longer; the scale section allows a quarter of it")
 	flag.Parse()
 	chosen, err := choose(flag.Args())
 	if err == nil {

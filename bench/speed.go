@@ -43,7 +43,7 @@ func (b *bench) againstPeers() {
 		if name == "sent140" {
 			t.race("classify, "+name, classifying, "`classify-sklearn`", peer["classify-sklearn"], 40)
 			indexing, searching := b.bleve(b.set(name))
-			t.race("train, "+name, m.training, "bleve's index", indexing, 0)
+			t.race("train, "+name, m.training, "bleve's index, on disk", indexing, 0)
 			t.race("classify, "+name, classifying, fmt.Sprintf("bleve's search, scaled up from %d queries", bleveQueries), searching, 0)
 		}
 	}

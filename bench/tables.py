@@ -51,7 +51,9 @@ def measure(algorithm: str, train: Rows, queries: NDArray[np.float64]) -> dict[s
 def main(train_path: str, test_path: str) -> None:
     train, (queries, _) = read(train_path), read(test_path)
     algorithms = [measure(name, train, queries) for name in ("brute", "kd_tree", "ball_tree")]
-    blas = next(f"{lib['internal_api']} {lib.get('architecture', '')}" for lib in threadpool_info() if lib["user_api"] == "blas")
+    blas = next(
+        f"{lib['internal_api']} {lib.get('architecture', '')}" for lib in threadpool_info() if lib["user_api"] == "blas"
+    )
     json.dump({"blas": blas, "algorithms": algorithms}, sys.stdout)
 
 
