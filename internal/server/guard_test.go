@@ -83,6 +83,18 @@ func TestLimitsOnSize(t *testing.T) {
 	s.expect(s.send(long), 413, "200 bytes")
 }
 
+func TestAClientThatSendsEverythingFirstSeesItsRefusal(t *testing.T) {
+	s := serve(t, namingModel(t, "fruit"), Options{})
+	conn := must(net.Dial("tcp", strings.TrimPrefix(s.url, "http://")))
+	defer conn.Close()
+	check(t, s.request("POST", "/v1/classify", strings.Repeat(" ", 32<<20)).Write(conn))
+	response := must(http.ReadResponse(bufio.NewReader(conn), nil))
+	defer response.Body.Close()
+	if response.StatusCode != 413 {
+		t.Errorf("got %s", response.Status)
+	}
+}
+
 func TestExplanationsAreBounded(t *testing.T) {
 	examples := make([]pipeline.Example, 300)
 	for i := range examples {
@@ -99,6 +111,7 @@ func (s *site) stall(path string) (finish func(rest string) answer) {
 	fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nConnection: close\r\nContent-Length: 16\r\n\r\n{\"text\":", path, s.token)
 	return func(rest string) answer {
 		fmt.Fprint(conn, rest)
+		defer conn.Close()
 		response := must(http.ReadResponse(bufio.NewReader(conn), nil))
 		defer response.Body.Close()
 		return answer{response.StatusCode, response.Header, string(must(io.ReadAll(response.Body)))}

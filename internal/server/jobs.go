@@ -9,17 +9,19 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"example.com/kith/internal/job"
 )
 
 // run is a job that is under way or over.
 type run struct {
 	cancel context.CancelFunc
 	pass   string // lets a browser fetch the files, since a link or a frame sends no token
+	inputs string // the upload's folder, which messages leave out
 
 	mutex  sync.Mutex
 	status jobStatus
@@ -49,6 +51,31 @@ func (j *run) update(change func(*jobStatus)) {
 func (j *run) snapshot() (status jobStatus) {
 	j.update(func(s *jobStatus) { status = *s })
 	return status
+}
+
+func (j *run) progress(stage string, done, total int) {
+	j.update(func(s *jobStatus) { s.Stage, s.Done, s.Total = stage, done, total })
+}
+
+func (j *run) notice(message string) {
+	j.update(func(s *jobStatus) {
+		if message = strings.ReplaceAll(message, j.inputs, ""); !slices.Contains(s.Notices, message) {
+			s.Notices = append(s.Notices, message)
+		}
+	})
+}
+
+func (j *run) end(files []jobFile, err error) {
+	j.update(func(s *jobStatus) {
+		switch {
+		case err == nil:
+			s.State, s.Files = "done", files
+		case errors.Is(err, context.DeadlineExceeded):
+			s.State, s.Error = "failed", "the job ran for over an hour; use the command line for it"
+		default:
+			s.State, s.Error = "failed", strings.ReplaceAll(err.Error(), j.inputs, "")
+		}
+	})
 }
 
 func (b *workbench) startJob(w http.ResponseWriter, r *http.Request) error {
@@ -85,52 +112,23 @@ func (b *workbench) launch(t *task, work func(context.Context) error) (id string
 		t.readFrom(uploadFolder, upload.value)
 	}
 	ctx, cancel := context.WithTimeout(b.ctx, lifetime)
-	it, err := b.jobs.add(&run{cancel: cancel, pass: rand.Text(), status: jobStatus{State: "running"}})
+	it, err := b.jobs.add(&run{cancel: cancel, pass: rand.Text(), inputs: uploadFolder, status: jobStatus{State: "running"}})
 	if err != nil {
 		cancel()
 		releaseUpload()
 		return "", err
 	}
 	j := it.value
-	plain := func(message string) string { return strings.ReplaceAll(message, uploadFolder, "") }
-	t.folder, t.MaxBytes = it.folder, t.room
-	t.Progress = func(stage string, done, total int) {
-		j.update(func(s *jobStatus) { s.Stage, s.Done, s.Total = stage, done, total })
-	}
-	t.Notice = func(notice string) {
-		j.update(func(s *jobStatus) {
-			if !slices.Contains(s.Notices, plain(notice)) {
-				s.Notices = append(s.Notices, plain(notice))
-			}
-		})
-	}
+	t.folder, t.Runner = it.folder, job.Runner{Progress: j.progress, Notice: j.notice, MaxBytes: t.room}
 	b.running.Go(func() {
 		defer b.jobs.release(it)
-		err := b.contain(ctx, work)
+		err := b.contain(func() error { return work(ctx) })
 		cancel()
 		releaseUpload()
 		<-b.slots
-		j.update(func(s *jobStatus) {
-			if s.State, s.Files = "done", t.files; err != nil {
-				s.State, s.Files, s.Error = "failed", nil, plain(err.Error())
-			}
-		})
+		j.end(t.files, err)
 	})
 	return it.id, nil
-}
-
-// contain keeps a job's panic from ending the server, as net/http does for a handler's.
-func (b *workbench) contain(ctx context.Context, work func(context.Context) error) (err error) {
-	defer func() {
-		if recover() != nil {
-			b.Log.Printf("a job panicked:\n%s", debug.Stack())
-			err = errors.New("kith failed on this job; the server's log says where")
-		}
-	}()
-	if err = work(ctx); errors.Is(err, context.DeadlineExceeded) {
-		return errors.New("the job ran for over an hour; use the command line for it")
-	}
-	return err
 }
 
 const passCookie = "kith_job"

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -41,10 +43,13 @@ func wrongMethod(allowed []string) handler {
 	}
 }
 
-func writeError(w http.ResponseWriter, err error) (status int) {
+func writeError(w http.ResponseWriter, r *http.Request, err error) (status int) {
 	status = http.StatusInternalServerError
-	if r, ok := errors.AsType[*refusal](err); ok {
-		status = r.status
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		status = refused.status
+	}
+	if r.ContentLength != 0 {
+		w.Header().Set("Connection", "close") // the body may be left half read
 	}
 	switch status {
 	case http.StatusUnauthorized:
@@ -52,7 +57,15 @@ func writeError(w http.ResponseWriter, err error) (status int) {
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		w.Header().Set("Retry-After", "1")
 	}
-	_ = writeAnswer(w, status, map[string]string{"error": err.Error()}) // a string always encodes
+	// The answer goes first, without waiting for the body. None of this fails unless the client has gone.
+	connection := http.NewResponseController(w)
+	_ = connection.EnableFullDuplex()
+	_ = writeAnswer(w, status, map[string]string{"error": err.Error()})
+	// Many clients read no answer until they have sent everything, and would see only a broken pipe.
+	const linger = 5 * time.Second
+	if connection.Flush() == nil && connection.SetReadDeadline(time.Now().Add(linger)) == nil {
+		_, _ = io.Copy(io.Discard, r.Body)
+	}
 	return status
 }
 

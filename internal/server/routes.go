@@ -65,7 +65,7 @@ func (s *Server) guarded(route route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		start, status := time.Now(), http.StatusOK
 		if err := s.admit(route, w, r); err != nil {
-			status = writeError(w, err)
+			status = writeError(w, r, err)
 		}
 		meter.record(status, time.Since(start))
 	}

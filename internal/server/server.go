@@ -12,6 +12,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"sync"
@@ -114,6 +115,18 @@ func (s *Server) Serve(ctx context.Context) error {
 		return errors.New("stopped before every request was answered")
 	}
 	return nil
+}
+
+// contain keeps a panic in background work from ending the server, as net/http
+// does for a handler's. The panic's value is not logged, since it may quote a text.
+func (o *Options) contain(work func() error) (err error) {
+	defer func() {
+		if recover() != nil {
+			o.Log.Printf("panic:\n%s", debug.Stack())
+			err = errors.New("kith failed; the server's log says where")
+		}
+	}()
+	return work()
 }
 
 // wholeRequest is the time to read a request, work on it, and write the answer.

@@ -44,7 +44,7 @@ func (l *liveModel) correct(ctx context.Context, first *correction) {
 
 // settle acknowledges a correction only once the file has it and the served model shows it.
 func (l *liveModel) settle(ctx context.Context, batch []*correction) {
-	err := l.save(ctx, batch)
+	err := l.contain(func() error { return l.save(ctx, batch) })
 	if r, ok := errors.AsType[*refusal](err); ok && r.status == http.StatusBadRequest && len(batch) > 1 {
 		// One of them leaves rows that cannot be fitted, which must not sink the others.
 		l.settle(ctx, batch[:len(batch)/2])

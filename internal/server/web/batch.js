@@ -52,9 +52,10 @@ function drawRow({row, text, cells = [], predicted, confidence, status}) {
     el('td', {className: 'number'}, row),
     el('td', {className: 'prose'}, input),
     el('td', {}, predicted ? chip(predicted) : el('span', {className: 'chip none'}, status)),
-    el('td', {className: 'number'}, meter(confidence, 'none'), percent(confidence)));
+    el('td', {className: 'number'}, meter(confidence, 'none'), el('data', {value: confidence}, percent(confidence))));
 }
 
+form.onchange = label;
 form.onsubmit = event => {
   event.preventDefault();
   label();

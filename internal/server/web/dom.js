@@ -11,7 +11,8 @@ export function fill(node, ...children) {
 
 export const $ = id => document.getElementById(id);
 export const number = n => n.toLocaleString('en');
-export const percent = share => `${Math.round(100 * share)}%`;
+// Only certainty rounds to 100%.
+export const percent = share => `${Math.min(Math.round(100 * share), share < 1 - 1e-9 ? 99 : 100)}%`;
 export const plural = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
 export const soft = (...children) => el('p', {className: 'soft'}, ...children);
 

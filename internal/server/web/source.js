@@ -17,6 +17,7 @@ export class Source {
   #file = null;
   #upload = null;
   #roles = new Map();
+  #edited = false; // until then, each job finds the columns as the command line would
   #table = el('div');
   #zone = el('label', {className: 'drop'});
   #input = el('input', {type: 'file'});
@@ -55,7 +56,7 @@ export class Source {
     const withRole = role => [...this.#roles].filter(([, chosen]) => chosen === role).map(([name]) => name);
     const columns = {text: withRole('text'), features: withRole('features'), label: withRole('label')[0], id: withRole('id')[0]};
     const [encoding, header, sheet] = [...this.#reading.querySelectorAll('select, input')].map(control => control.value);
-    return {upload: this.#upload, columns, encoding, sheet, header: header ? header === 'yes' : null};
+    return {upload: this.#upload, columns: this.#edited ? columns : {}, encoding, sheet, header: header ? header === 'yes' : null};
   }
 
   // format is the one nearest to the file's in which rows can be written.
@@ -95,6 +96,7 @@ export class Source {
   #show(description) {
     this.description = description;
     this.#roles.clear();
+    this.#edited = false;
     for (const [role, names] of Object.entries(description ? this.#settings.guess(description) : {})) {
       if (this.#settings.roles().includes(role)) [names].flat().forEach(name => this.#roles.set(name, role));
     }
@@ -132,6 +134,7 @@ export class Source {
         if (role === target.value && (role === 'label' || role === 'id')) this.#roles.delete(other);
       }
       this.#roles.set(name, target.value);
+      this.#edited = true;
       selects.forEach((node, i) => { node.value = this.#roles.get(shown[i].name) ?? ''; });
     }}));
     fill(this.#table,
