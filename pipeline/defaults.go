@@ -100,7 +100,7 @@ func isAuto(r textproc.Recipe) bool { return r == "" || r == AutoRecipe }
 func (d *Dataset) autoRecipes(member Kind) []textproc.Recipe {
 	const charsForKNN, charsForLinear = 2 << 20, 8 << 20
 	recipes := []textproc.Recipe{textproc.Words, textproc.Pairs}
-	if size := len(d.rows.Texts.Bytes); size <= charsForKNN || member != KNN && size <= charsForLinear {
+	if size := len(d.rows.Texts.Bytes); !d.isSample && (size <= charsForKNN || member != KNN && size <= charsForLinear) {
 		recipes = append(recipes, textproc.Chars)
 	}
 	return recipes

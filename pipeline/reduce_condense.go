@@ -242,13 +242,15 @@ func (c *condensing) model(p plan) (*Model, error) {
 	return newModel(&s)
 }
 
-// wholeInfo takes the rows and the index to grow with the postings.
+// wholeInfo takes each dropped posting to cost what one in the later half of the kept rows does.
 func (c *condensing) wholeInfo(after Measure) Info {
-	s := after.Model.state
-	growth := float64(c.postings)/float64(max(after.Postings, 1)) - 1
+	half, earlier := *after.Model.state, allRows(after.Rows/2)
+	index := knn.NewIndex(c.kept.Rows.Select(earlier), c.whole.metric)
+	half.Rows, half.Members = half.Rows.subset(earlier), []member{{Index: index}}
+	perPosting := float64(max(after.Bytes-modelfile.Size(&half), 0)) / float64(max(after.Postings-len(index.Rows.Cols), 1))
 	info := Info{
 		Settings: c.design.Plan.Settings, Rows: c.rowsSeen(), Postings: c.postings, Classes: map[string]int{},
-		Bytes: after.Bytes + int64(growth*float64(modelfile.Size(&s.Rows)+modelfile.Size(s.Members[0].Index))),
+		Bytes: after.Bytes + int64(perPosting*float64(c.postings-after.Postings)),
 	}
 	for class, size := range c.sizes {
 		info.Classes[c.classes[class]] = size

@@ -59,7 +59,7 @@ func TestStreamKeepsWhatMemoryWould(t *testing.T) {
 		}
 		for i, got := range []Measure{before, after} {
 			if got.Rows != want[i].Rows || got.Postings != want[i].Postings || !slices.Equal(got.Outcomes.Predicted, want[i].Outcomes.Predicted) ||
-				math.Abs(float64(got.Bytes)/float64(want[i].Bytes)-1) > 0.3 {
+				math.Abs(float64(got.Bytes)/float64(want[i].Bytes)-1) > 0.2 {
 				t.Errorf("got %+v,\nwant %+v", got.Info, want[i].Info)
 			}
 		}
@@ -86,6 +86,18 @@ func TestStreamedModelIsTunedSavedAndExtended(t *testing.T) {
 		if err != nil || applied.Condensed < 50 || applied.Added+applied.Condensed != 100 || slices.ContainsFunc(applied.AddedRows, func(row int) bool { return row <= 2900 }) {
 			t.Errorf("%v, %+v", err, applied)
 		}
+	}
+}
+
+func TestStreamDoesNotChooseCharsForItsSmallSample(t *testing.T) {
+	train := make([]Example, 300)
+	for i := range train { // only parts of words tell the class
+		label := []string{"happy", "angry"}[i%2]
+		train[i] = Example{Text: fmt.Sprintf("it %s%c%cx", label, 'a'+i%26, 'a'+i/26), Label: label}
+	}
+	inMemory := must(Train(t.Context(), train, Options{Folds: 2})).Settings().Recipe
+	if _, after := condensed(t, streamOf(t, train, Options{Folds: 2}), nil); inMemory != textproc.Chars || after.Settings.Recipe == textproc.Chars {
+		t.Errorf("in memory %s, streamed %s", inMemory, after.Settings.Recipe)
 	}
 }
 
