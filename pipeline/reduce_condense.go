@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"example.com/kith/internal/modelfile"
 	"example.com/kith/knn"
@@ -17,7 +18,7 @@ import (
 // Condense reads the rows back once for the weights and once for ib2. It
 // measures the result on the test examples or, if there are none, on held-out
 // rows. Rows that were held out go through ib2 last. The unreduced model is
-// never built, so its Bytes are an estimate. A *RowError is in test.
+// never built, so its size and time are estimates. A *RowError is in test.
 func (s *Stream) Condense(ctx context.Context, test []Example) (before, after Measure, err error) {
 	if test != nil && s.options.NoTune {
 		s.held = newSketch(0, 0)
@@ -63,6 +64,9 @@ func (s *Stream) Condense(ctx context.Context, test []Example) (before, after Me
 	}
 	after.Info = after.Model.Info()
 	before.Info = c.wholeInfo(after)
+	// Searching in chunks overstates the time, and so does scaling by the postings.
+	scaled := float64(after.Outcomes.Took) * float64(before.Postings) / float64(max(after.Postings, 1))
+	before.Outcomes.Took = min(before.Outcomes.Took, time.Duration(scaled))
 	return before, after, nil
 }
 
