@@ -63,7 +63,14 @@ func (m *Model) judgeAll(ctx context.Context, inputs []Input, each func(j *judge
 func (m *Model) result(j *judge, i int, v *verdict, explain bool) Result {
 	p := &m.state.Plan
 	r := Result{Status: v.status, Confidence: p.confidence(v)}
-	r.Unfamiliar = v.status == Unknown || v.status == OK && p.Calibration != nil && v.signs.Familiarity < p.Calibration.Usual
+	switch {
+	case v.status != OK:
+		r.Unfamiliar = v.status == Unknown
+	case p.Calibration == nil:
+		r.Typicality = 0.5
+	default:
+		r.Unfamiliar, r.Typicality = v.signs.Familiarity < p.Calibration.Usual, p.Calibration.Typicality(v.signs)
+	}
 	if v.status == OK && r.Confidence < m.threshold {
 		r.Status = Unsure
 	}

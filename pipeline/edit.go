@@ -128,7 +128,7 @@ func (e *Editor) amend(d *draft, changes Changes, applied *Applied) error {
 	refs := slices.Clone(changes.Remove)
 	relabelled := make([]Example, len(changes.Relabel))
 	for i, r := range changes.Relabel {
-		if isBlank(r.Label) {
+		if e.base.state.Labels.isMissing(r.Label) {
 			return fmt.Errorf("the new label for %v is empty", r.Ref)
 		}
 		refs, relabelled[i].Label = append(refs, r.Ref), r.Label
@@ -199,7 +199,7 @@ func (e *Editor) find(rows []editedRow, refs []Ref) ([]int, error) {
 		case len(found) > 1:
 			return nil, fmt.Errorf("%v is ambiguous: rows %d and %d both have it; name the row by number", ref, rows[found[0]].Row, rows[found[1]].Row)
 		case given[i].Text != "" && given[i].Text != describe(rows[found[0]].input(), e.base.state.Features):
-			return nil, fmt.Errorf("%v has another text now; the model has been replaced", ref)
+			return nil, fmt.Errorf("%v has another text in this model; the change was meant for another model, or for an earlier one", ref)
 		default:
 			places[i] = found[0]
 		}

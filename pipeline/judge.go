@@ -61,7 +61,7 @@ func (j *judge) each(inputs []Input, each func(i int, v *verdict)) (err error) {
 }
 
 func (j *judge) opinions(i int, found []knn.Neighbour) opinions {
-	o := opinions{known: j.batches[0].Known[i], empty: j.batches[0].Empty[i], found: found, signals: j.signals}
+	o := opinions{inputFacts: factsOf(j.batches[0], i), found: found, signals: j.signals}
 	for at, m := range j.Members {
 		if m.Linear != nil {
 			m.Linear.Scores(j.batches[m.Space].Vectors.Row(i), j.linear)

@@ -35,6 +35,18 @@ func (r labelRules) key(label string) string {
 	return label
 }
 
+// isMissing is true for a blank, and for what programs write in place of a value.
+// It leaves "NA" and "none", which are also names of real classes.
+func (r labelRules) isMissing(label string) bool {
+	switch strings.TrimSpace(label) {
+	case "":
+		return true
+	case "NaN", "nan", "NULL", "<NA>", `\N`, "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!":
+		return !r.Exact
+	}
+	return false
+}
+
 // mapping is one entry of a label map. An empty target drops the rows.
 type mapping struct {
 	from, to  string
@@ -117,7 +129,7 @@ func (r labelRules) resolve(examples []Example, known []string) (labelling, erro
 	byKey := map[string]map[string]int{}
 	for i := range spellings {
 		s := &spellings[i]
-		if isBlank(s.label) {
+		if r.isMissing(s.label) {
 			continue
 		}
 		if s.mapped, err = r.apply(entries, s.label); err != nil {
@@ -134,7 +146,7 @@ func (r labelRules) resolve(examples []Example, known []string) (labelling, erro
 	classOf := make([]int32, len(spellings))
 	for i, s := range spellings {
 		switch {
-		case isBlank(s.label):
+		case r.isMissing(s.label):
 			classOf[i] = noLabel
 		case s.mapped == "":
 			classOf[i] = droppedLabel

@@ -23,6 +23,7 @@ func TestLabelsBecomeClasses(t *testing.T) {
 	}{
 		{labelRules{}, []string{"Pos", "pos ", "pos", "pos", "NEG", " "}, []string{"NEG", "pos"}, []int32{1, 1, 1, 1, 0, noLabel}},
 		{labelRules{}, []string{"10", "1.0", "1", "1", "1.1", "1.10", "2"}, []string{"1", "1.1", "1.10", "2", "10"}, []int32{4, 0, 0, 0, 1, 2, 3}},
+		{labelRules{}, []string{"NA", "NaN", "#N/A"}, []string{"NA"}, []int32{0, noLabel, noLabel}},
 		{labelRules{Exact: true}, []string{"a", "A", "1", "1.0"}, []string{"1", "1.0", "A", "a"}, []int32{3, 2, 0, 1}},
 		{labelRules{Map: "1-2=neg,3=,4-5=pos"}, []string{"1.0", "2", "3.0", "4.5", "Pos"}, []string{"neg", "pos"}, []int32{0, 0, droppedLabel, 1, 1}},
 		{labelRules{Map: "-2--1=low, Iris-Setosa = a ,0=1,1=0"}, []string{"-1", "iris-setosa", "0", "1"}, []string{"0", "1", "a", "low"}, []int32{3, 2, 1, 0}},

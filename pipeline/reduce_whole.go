@@ -57,7 +57,7 @@ func (w *wholeSearch) meet(ctx context.Context, rows reduce.Set) error {
 func (w *wholeSearch) outcomes(settings Settings, sizes []int) Outcomes {
 	tally, d := knn.NewTally(allRows(len(sizes)), sizes), decider{settings: settings}
 	for i, found := range w.found {
-		o := opinions{known: w.Known[i], empty: w.Empty[i], found: found, votes: tally.Count(settings.rule(), w.metric, found)}
+		o := opinions{inputFacts: factsOf(w.batch, i), found: found, votes: tally.Count(settings.rule(), w.metric, found)}
 		w.Predicted = append(w.Predicted, d.decide(&o).class)
 	}
 	return w.Outcomes

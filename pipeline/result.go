@@ -20,9 +20,12 @@ type Result struct {
 	Confidence float64 `json:"confidence"`
 	Status     Status  `json:"status"`
 	// Unfamiliar is set if the input is further from the training rows than all
-	// but 2% of held-out ones were. Many such inputs suggest the wrong model.
+	// but 2% of held-out ones were.
 	Unfamiliar bool `json:"-"`
-	*Evidence       // only when asked for
+	// Typicality ranks the input among the held-out rows, from 0 to 1, by how like
+	// the training rows it is. A mean well below 0.5 suggests the wrong model.
+	Typicality float64 `json:"-"`
+	*Evidence          // only when asked for
 }
 
 // Evidence explains a Result.

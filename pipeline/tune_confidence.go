@@ -7,7 +7,7 @@ func (t *tuner) eachCase(h *heldOut, do func(i int, o *opinions)) {
 	for fold := range t.folds {
 		for held := range t.folds[fold].Held {
 			i := t.starts[fold] + held
-			o := opinions{known: h.known[i], which: i}
+			o := opinions{inputFacts: h.facts[i], which: i}
 			if h.found != nil {
 				o.found = h.found[i][:min(h.K, len(h.found[i]))]
 				o.votes = h.tallies[fold].Count(h.rule(), h.searchMetric(), o.found)

@@ -25,7 +25,7 @@ func (t *tuner) tryLinear(s Settings) (*heldOut, error) {
 	classes := len(t.data.classes)
 	h := &heldOut{Trial: Trial{Settings: s}, signal: make([]float32, len(t.truth)*classes)}
 	var err error
-	h.known, err = t.eachFold(s, func(fold int, train reduce.Set, held *batch) error {
+	h.facts, err = t.eachFold(s, func(fold int, train reduce.Set, held *batch) error {
 		model, err := t.data.fitLinear(t.ctx, s, train.Rows, train.Labels)
 		if err != nil {
 			return err
@@ -80,7 +80,7 @@ func (t *tuner) fitMix(s Settings, first *heldOut, signals tune.Choices) (mix []
 		tried[len(tried)-1] += offset
 		for i := range predicted {
 			signals.Scores(tried, i, scores)
-			if predicted[i] = int32(slices.Index(scores, slices.Max(scores))); first.known[i] == 0 {
+			if predicted[i] = int32(slices.Index(scores, slices.Max(scores))); first.facts[i].known == 0 {
 				predicted[i] = metrics.None
 			}
 		}

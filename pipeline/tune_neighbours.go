@@ -65,7 +65,7 @@ func (t *tuner) tryNeighbours(s Settings, grid voteGrid) (*heldOut, error) {
 	winners := make([]int32, len(grid.votes)*perVote*cases) // by vote, k, balance and case
 	metric := s.searchMetric()
 	var err error
-	h.known, err = t.eachFold(s, func(fold int, train reduce.Set, held *batch) (err error) {
+	h.facts, err = t.eachFold(s, func(fold int, train reduce.Set, held *batch) (err error) {
 		if t.steps != nil {
 			if train, err = reduce.Apply(t.ctx, train, len(t.data.classes), metric, t.steps, t.data.options.Seed); err != nil {
 				return err

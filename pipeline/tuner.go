@@ -61,7 +61,7 @@ type tuner struct {
 type heldOut struct {
 	Trial
 	candidates []Trial
-	known      []float32
+	facts      []inputFacts
 	took       time.Duration
 
 	curve   []Trial // kNN
@@ -192,25 +192,29 @@ func (t *tuner) once(s Settings, work func(Settings) (*heldOut, error)) (*heldOu
 }
 
 // eachFold fits the space of the settings inside each fold, and passes on the fold's vectors.
-func (t *tuner) eachFold(s Settings, do func(fold int, train reduce.Set, held *batch) error) (known []float32, err error) {
-	if t.ready != nil {
-		return t.ready.held.Known, do(0, t.ready.train, t.ready.held)
+func (t *tuner) eachFold(s Settings, do func(fold int, train reduce.Set, held *batch) error) ([]inputFacts, error) {
+	facts := make([]inputFacts, len(t.truth))
+	use := func(fold int, train reduce.Set, held *batch) error {
+		for row := range held.Known {
+			facts[t.starts[fold]+row] = factsOf(held, row)
+		}
+		return do(fold, train, held)
 	}
-	known = make([]float32, len(t.truth))
+	if t.ready != nil {
+		return facts, use(0, t.ready.train, t.ready.held)
+	}
 	step := func() {}
 	if !t.quiet {
 		step = t.data.progress("tuning "+string(s.Model)+" "+string(s.Recipe), len(t.folds))
 	}
-	return known, parallel.Each(t.ctx, len(t.folds), func(i int) error {
+	return facts, parallel.Each(t.ctx, len(t.folds), func(i int) error {
 		defer step()
 		fold := t.folds[i]
 		fitted, err := t.data.fitSpace(t.ctx, s.spaceDesign(), fold.Train)
 		if err != nil {
 			return err
 		}
-		held := fitted.vectors(fold.Held)
-		copy(known[t.starts[i]:], held.Known)
-		return do(i, reduce.Set{Rows: &fitted.vectors(fold.Train).Vectors, Labels: pick(t.data.rows.Labels, fold.Train)}, held)
+		return use(i, reduce.Set{Rows: &fitted.vectors(fold.Train).Vectors, Labels: pick(t.data.rows.Labels, fold.Train)}, fitted.vectors(fold.Held))
 	})
 }
 

@@ -35,10 +35,20 @@ func untunedMix(s Settings) []float64 {
 	return append(mix, 0)
 }
 
+// inputFacts is what a verdict needs to know of an input's vector.
+type inputFacts struct {
+	known float32
+	terms int32
+	empty bool
+}
+
+func factsOf(b *batch, i int) inputFacts {
+	return inputFacts{b.Known[i], int32(len(b.Vectors.Row(i).Cols)), b.Empty[i]}
+}
+
 // opinions is what the members of a model make of one input.
 type opinions struct {
-	known float32
-	empty bool
+	inputFacts
 	found []knn.Neighbour
 	votes []knn.Share
 	// For a mix: each member's score for each class, then the log class sizes.
@@ -79,6 +89,9 @@ func (d *decider) decide(o *opinions) verdict {
 	best, runnerUp := knn.Winner(v.shares)
 	v.status, v.class = OK, best.Class
 	v.signs = tune.Signs{Share: best.Share, RunnerUp: runnerUp, Familiarity: float64(o.known)}
+	if d.settings.Recipe != "" {
+		v.signs.Terms = int(o.terms)
+	}
 	if len(o.found) > 0 {
 		v.signs.Familiarity *= d.settings.searchMetric().Similarity(o.found[0].Score)
 	}

@@ -40,7 +40,7 @@ type classifier struct {
 	summary    *summariser
 	rows       int
 	statuses   map[pipeline.Status]int
-	unfamiliar int
+	typicality float64 // summed
 }
 
 // Classify labels every record of a source, in constant memory. It returns a summary if one was asked for.
@@ -171,9 +171,7 @@ func (c *classifier) consume(b *batch) error {
 		if c.rows++; result.Status != pipeline.OK {
 			c.statuses[result.Status]++
 		}
-		if result.Unfamiliar {
-			c.unfamiliar++
-		}
+		c.typicality += result.Typicality
 		if c.Each != nil {
 			c.Each(c.rows, b.inputs[i], result)
 		}
@@ -209,10 +207,11 @@ func (c *classifier) report() {
 	if unlabelled > 0 {
 		c.tellf("%d of %s got no label: %s", unlabelled, plural(c.rows, "row"), strings.Join(counts, ", "))
 	}
-	// Of rows like the training rows, 2% are unfamiliar.
-	const fewest, alarmingShare = 5, 0.15
-	share := float64(c.unfamiliar) / float64(max(c.rows-c.statuses[pipeline.Empty], 1))
-	if c.unfamiliar >= fewest && share >= alarmingShare {
-		c.tellf("warning: %.0f%% of the rows are unlike anything in training, so their labels may be poor; is this the right model for the file?", 100*share)
+	// Rows like the training rows have a typicality that is spread evenly from 0 to 1.
+	const alarming, spread = 0.3, 0.29
+	judged := float64(c.rows - c.statuses[pipeline.Empty])
+	if mean := c.typicality / judged; mean < min(alarming, 0.5-3*spread/math.Sqrt(judged)) {
+		c.tellf("warning: on the whole these rows are unlike anything in training (%.0f%% of the training rows are nearer to the rest), "+
+			"so their labels may be poor; is this the right model for the file?", 100*(1-mean))
 	}
 }

@@ -11,7 +11,11 @@ type Signs struct {
 	// Familiarity is the top similarity with unseen words counted in the text's
 	// length; for a model without neighbours, the known part of that length.
 	Familiarity float64
+	Terms       int // in the text; 0 for a table's row
 }
+
+// likeness is Familiarity less the edge that a short text has in finding a near row.
+func (s Signs) likeness() float64 { return s.Familiarity * math.Sqrt(math.Sqrt(float64(s.Terms+1))) }
 
 const signalCount = 5
 
@@ -28,6 +32,8 @@ type Calibration struct {
 	// Usual is the familiarity that all but the strangest held-out rows reached.
 	// There is nothing to learn from below it, so there confidence fades to 0.
 	Usual float64
+	// Likenesses are evenly spaced quantiles over the held-out rows.
+	Likenesses []float64
 }
 
 // strangest is the part of the held-out rows that falls below Usual.
@@ -39,7 +45,7 @@ func Calibrate(signs []Signs, correct []bool) *Calibration {
 	for s := range choices.Signals {
 		choices.Signals[s] = make([]float32, 2*len(signs))
 	}
-	familiarities := make([]float64, len(signs))
+	familiarities, likenesses := make([]float64, len(signs)), make([]float64, len(signs))
 	for i, sign := range signs {
 		for s, x := range sign.signals() {
 			choices.Signals[s][2*i+1] = float32(x)
@@ -47,12 +53,17 @@ func Calibrate(signs []Signs, correct []bool) *Calibration {
 		if correct[i] {
 			choices.Right[i] = 1
 		}
-		familiarities[i] = sign.Familiarity
+		familiarities[i], likenesses[i] = sign.Familiarity, sign.likeness()
 	}
 	c := &Calibration{Weights: choices.Fit([]float64{0, 0.5, 0, 0, 0}, 0.5)}
 	if len(signs) > 0 {
 		slices.Sort(familiarities)
 		c.Usual = familiarities[int(strangest*float64(len(signs)))]
+		const quantiles = 32
+		slices.Sort(likenesses)
+		for q := range quantiles {
+			c.Likenesses = append(c.Likenesses, likenesses[(2*q+1)*len(signs)/(2*quantiles)])
+		}
 	}
 	return c
 }
@@ -71,4 +82,13 @@ func (c *Calibration) Confidence(s Signs) float64 {
 		confidence *= s.Familiarity / c.Usual
 	}
 	return confidence
+}
+
+// Typicality is the part of the held-out rows that were less like the training
+// rows than an input with these signs is. Ties count half.
+func (c *Calibration) Typicality(s Signs) float64 {
+	likeness := s.likeness()
+	below, _ := slices.BinarySearch(c.Likenesses, likeness)
+	notAbove, _ := slices.BinarySearch(c.Likenesses, math.Nextafter(likeness, math.Inf(1)))
+	return float64(below+notAbove+1) / float64(2*len(c.Likenesses)+2)
 }
