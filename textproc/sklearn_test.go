@@ -1,12 +1,8 @@
 package textproc
 
 import (
-	"bytes"
-	"encoding/json"
 	"maps"
 	"math"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 	"unicode"
@@ -41,21 +37,8 @@ func TestSklearnReference(t *testing.T) {
 }
 
 func compareWithSklearn(t *testing.T, texts []string) {
-	python := os.Getenv("KITH_PEER_PYTHON")
-	if python == "" {
-		testkit.Missing(t, "KITH_PEER_PYTHON, a Python with scikit-learn")
-	}
-	input, _ := json.Marshal(texts)
-	command := exec.Command(python, "testdata/tfidf.py")
-	command.Stdin, command.Stderr = bytes.NewReader(input), os.Stderr
-	output, err := command.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
 	var want []map[string]float64
-	if err := json.Unmarshal(output, &want); err != nil {
-		t.Fatal(err)
-	}
+	testkit.AskPython(t, texts, &want, "testdata/tfidf.py")
 	for i, got := range namedRows(mustCount(t, texts, Analysis{}, Sklearn), Fitting{Weighting: Weighting{IDF: 1}}) {
 		if !nearlyEqual(got, want[i]) {
 			t.Fatalf("%q: got %v, want %v", texts[i], got, want[i])

@@ -1,9 +1,6 @@
 package reduce
 
 import (
-	"encoding/json"
-	"os"
-	"os/exec"
 	"slices"
 	"testing"
 
@@ -23,21 +20,11 @@ json.dump({"Rows": x.toarray().tolist(), "Labels": [int(v > 0) for v in y], "Kep
 `
 
 func TestENNAgreesWithImbalancedLearn(t *testing.T) {
-	python := os.Getenv("KITH_PEER_PYTHON")
-	if python == "" {
-		testkit.Missing(t, "KITH_PEER_PYTHON, a Python with imbalanced-learn")
-	}
-	output, err := exec.CommandContext(t.Context(), python, "-c", peerScript, testkit.Data(t, "formats", "heart_scale")).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
 	var peer struct {
 		Rows         [][]float32
 		Labels, Kept []int32
 	}
-	if err := json.Unmarshal(output, &peer); err != nil {
-		t.Fatal(err)
-	}
+	testkit.AskPython(t, nil, &peer, "-c", peerScript, testkit.Data(t, "formats", "heart_scale"))
 	set := Set{Rows: &vector.Sparse{Width: len(peer.Rows[0])}, Labels: peer.Labels}
 	for _, row := range peer.Rows {
 		for col, value := range row {
