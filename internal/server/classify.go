@@ -45,7 +45,7 @@ func (s *Server) results(w http.ResponseWriter, r *http.Request) ([]pipeline.Res
 	if k := min(model.Settings().K, model.rows); request.Explain && len(inputs)*k > maxNeighbours {
 		return nil, nil, refuse(http.StatusRequestEntityTooLarge, "with k = %d, at most %d can be explained at once; split the batch", k, maxNeighbours/k)
 	}
-	results, err := s.label(r.Context(), model.Model, inputs, request.Explain)
+	results, err := s.label(r.Context(), model, inputs, request.Explain)
 	if err != nil {
 		return nil, nil, s.classifyError(err)
 	}
@@ -83,13 +83,9 @@ func rowInputs(model *served, rows []row) (inputs []pipeline.Input, err error) {
 	return inputs, nil
 }
 
-func (s *Server) label(ctx context.Context, model *pipeline.Model, inputs []pipeline.Input, explain bool) ([]pipeline.Result, error) {
-	if len(inputs) == 1 && !explain { // too quick to need a timer
-		result, err := model.Classify(inputs[0])
-		if err != nil {
-			return nil, &pipeline.RowError{Err: err}
-		}
-		return []pipeline.Result{result}, nil
+func (s *Server) label(ctx context.Context, model *served, inputs []pipeline.Input, explain bool) ([]pipeline.Result, error) {
+	if len(inputs) == 1 && !explain && !model.hasFeatures && len(inputs[0].Text) <= longestGathered {
+		return model.singles.classify(model.Model, inputs[0])
 	}
 	ctx, stop := context.WithTimeout(ctx, s.Limits.Timeout)
 	defer stop()

@@ -26,6 +26,7 @@ const (
 type served struct {
 	*pipeline.Model
 	matcher     *job.Matcher
+	singles     gatherer
 	hasFeatures bool
 	rows        int
 	loaded      time.Time

@@ -120,7 +120,11 @@ func adding(text, label string) string {
 
 // word is a different word for each number, which no tokenizer or stemmer changes.
 func word(n int) string {
-	return "q" + strings.Map(func(digit rune) rune { return rune("bcdfghjkmp"[digit-'0']) }, fmt.Sprintf("1%d", n)) + "x"
+	letters := []byte{'q'}
+	for _, digit := range fmt.Sprint(n) {
+		letters = append(letters, "bcdfghjkmp"[digit-'0'], 'x')
+	}
+	return string(letters)
 }
 
 func TestWaitingCorrectionsShareAnUpdateAndABadOneSinksNone(t *testing.T) {

@@ -117,13 +117,15 @@ func (s *Server) Serve(ctx context.Context) error {
 	return nil
 }
 
+var errPanicked = errors.New("kith failed; the server's log says where")
+
 // contain keeps a panic in background work from ending the server, as net/http
 // does for a handler's. The panic's value is not logged, since it may quote a text.
 func (o *Options) contain(work func() error) (err error) {
 	defer func() {
 		if recover() != nil {
 			o.Log.Printf("panic:\n%s", debug.Stack())
-			err = errors.New("kith failed; the server's log says where")
+			err = errPanicked
 		}
 	}()
 	return work()
