@@ -30,10 +30,11 @@ main_job() (
 )
 
 step_archive() {
-  local kith deb=$scratch/deb
+  local kith version deb=$scratch/deb
   kith=$(unpack amd64)
   main_job "$kith"
-  [[ $("$kith" --version) == *"$(git rev-parse --short HEAD)"* ]] || fail "the program does not know its version"
+  version=$("$kith" --version)
+  [[ -f $release/kith_${version##* }_linux_amd64.tar.gz ]] || fail "the archive is not named for $version"
   [[ $(ldd "$kith" 2>&1) == *"not a dynamic executable"* ]] || fail "the program is not static"
 
   dpkg-deb --extract "$release"/kith_*_amd64.deb "$deb"
