@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"reflect"
@@ -188,5 +189,23 @@ func TestFaultsNameTheirCause(t *testing.T) {
 	cancel()
 	if _, err := Train(cancelled, topics(1, 20, 2), Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancelling: %v", err)
+	}
+}
+
+func TestARecipeThatTrailsIsDismissedEarly(t *testing.T) {
+	examples := topics(11, 5200, 2)
+	for i := range examples { // only the order of two words gives the label, and only pairs see it
+		examples[i].Text = examples[i].Text[:4] + []string{" dog bites ", " bites dog "}[i%2] + fmt.Sprint(i)
+		examples[i].Label = fmt.Sprint(i % 2)
+	}
+	tuner := must(Prepare(t.Context(), examples, Options{MaxK: 3})).newTuner(t.Context(), nil, nil)
+	grid := voteGrid{[]knn.Rule{{Vote: knn.Uniform}}, []int{1, 3}, []float64{0}}
+	words, pairs := tuner.data.complete(Settings{Recipe: "words"}), tuner.data.complete(Settings{Recipe: "pairs"})
+	better := must(tuner.tryNeighbours(pairs, grid, must(tuner.tryNeighbours(words, grid, nil))))
+	if alone := must(tuner.tryNeighbours(pairs, grid, nil)); !slices.Equal(better.predicted, alone.predicted) {
+		t.Errorf("pairs scores %v against a rival, and %v alone", better.Score, alone.Score)
+	}
+	if _, err := tuner.tryNeighbours(words, grid, better); !errors.Is(err, errBehind) {
+		t.Errorf("words against pairs: %v", err)
 	}
 }

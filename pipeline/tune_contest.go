@@ -1,26 +1,38 @@
 package pipeline
 
-import "example.com/kith/textproc"
+import (
+	"errors"
+
+	"example.com/kith/textproc"
+)
+
+// attempt scores settings. It may give up with errBehind against the rival, which is nil at first.
+type attempt func(s Settings, rival *heldOut) (*heldOut, error)
 
 // contest keeps the best of the settings tried. The earlier wins a tie.
 type contest struct {
-	try   func(Settings) (*heldOut, error)
-	best  *heldOut
-	tried []Trial
-	err   error
+	try       attempt
+	best      *heldOut
+	tried     []Trial
+	dismissed []Settings
+	err       error
 }
 
 func (c *contest) enter(s Settings) {
 	if c.err != nil {
 		return
 	}
-	var entry *heldOut
-	if entry, c.err = c.try(s); c.err != nil {
-		return
-	}
-	c.tried = append(c.tried, entry.Trial)
-	if c.best == nil || entry.Score > c.best.Score {
-		c.best = entry
+	switch entry, err := c.try(s, c.best); {
+	case errors.Is(err, errBehind):
+		s.K, s.Vote, s.Power, s.Balance = 0, "", 0, nil // no vote would do
+		c.dismissed = append(c.dismissed, s)
+	case err != nil:
+		c.err = err
+	default:
+		c.tried = append(c.tried, entry.Trial)
+		if c.best == nil || entry.Score > c.best.Score {
+			c.best = entry
+		}
 	}
 }
 
@@ -42,12 +54,12 @@ func (c *contest) winner() (*heldOut, error) {
 	if c.err != nil {
 		return nil, c.err
 	}
-	c.best.candidates = c.tried
+	c.best.candidates, c.best.dismissed = c.tried, c.dismissed
 	return c.best, nil
 }
 
 // bestSpace tries each way to make vectors that the given settings leave open.
-func (t *tuner) bestSpace(given Settings, try func(Settings) (*heldOut, error)) *contest {
+func (t *tuner) bestSpace(given Settings, try attempt) *contest {
 	c := &contest{try: try}
 	recipes := []textproc.Recipe{given.Recipe}
 	if isAuto(given.Recipe) && t.data.rows.hasText() {

@@ -9,7 +9,7 @@ import (
 )
 
 func (t *tuner) tuneLinear(given Settings) (*heldOut, error) {
-	c := t.bestSpace(given, func(s Settings) (*heldOut, error) { return t.once(s, t.tryLinear) })
+	c := t.bestSpace(given, func(s Settings, _ *heldOut) (*heldOut, error) { return t.once(s, t.tryLinear) })
 	// On the unit vectors of texts, no other cost scores measurably better than the default.
 	if given.Model == SVM && given.Cost == 0 && t.data.rows.Table != nil {
 		c.vary([]float64{0.05, 3, 20}, func(s *Settings) *float64 { return &s.Cost })
@@ -25,7 +25,7 @@ func (t *tuner) tryLinear(s Settings) (*heldOut, error) {
 	classes := len(t.data.classes)
 	h := &heldOut{Trial: Trial{Settings: s}, signal: make([]float32, len(t.truth)*classes)}
 	var err error
-	h.facts, err = t.eachFold(s, func(fold int, train reduce.Set, held *batch) error {
+	h.facts, err = t.eachFold(s, nil, func(fold int, train reduce.Set, held *batch) error {
 		model, err := t.data.fitLinear(t.ctx, s, train.Rows, train.Labels)
 		if err != nil {
 			return err

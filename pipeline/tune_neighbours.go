@@ -19,7 +19,7 @@ type voteGrid struct {
 
 func (t *tuner) tuneNeighbours(given Settings) (*heldOut, error) {
 	grid := voteGrid{t.votes(given), t.ks(given), t.balances(given)}
-	return t.bestSpace(given, func(s Settings) (*heldOut, error) { return t.tryNeighbours(s, grid) }).winner()
+	return t.bestSpace(given, func(s Settings, rival *heldOut) (*heldOut, error) { return t.tryNeighbours(s, grid, rival) }).winner()
 }
 
 func (t *tuner) ks(given Settings) []int {
@@ -59,13 +59,13 @@ func (t *tuner) balances(given Settings) []float64 {
 }
 
 // tryNeighbours searches each fold once, at the largest k, which serves the whole grid.
-func (t *tuner) tryNeighbours(s Settings, grid voteGrid) (*heldOut, error) {
+func (t *tuner) tryNeighbours(s Settings, grid voteGrid, rival *heldOut) (*heldOut, error) {
 	cases, perVote := len(t.truth), len(grid.ks)*len(grid.balances)
 	h := &heldOut{found: make([][]knn.Neighbour, cases), tallies: make([]*knn.Tally, len(t.folds))}
 	winners := make([]int32, len(grid.votes)*perVote*cases) // by vote, k, balance and case
 	metric := s.searchMetric()
 	var err error
-	h.facts, err = t.eachFold(s, func(fold int, train reduce.Set, held *batch) (err error) {
+	h.facts, err = t.eachFold(s, t.keepsUpWith(rival, winners), func(fold int, train reduce.Set, held *batch) (err error) {
 		if t.steps != nil {
 			if train, err = reduce.Apply(t.ctx, train, len(t.data.classes), metric, t.steps, t.data.options.Seed); err != nil {
 				return err
@@ -99,19 +99,35 @@ func (t *tuner) tryNeighbours(s Settings, grid voteGrid) (*heldOut, error) {
 	return h, nil
 }
 
+// keepsUpWith asks whether any cell of the grid matches the rival on the first
+// cases. Having the pick of all cells is the margin that a challenger gets.
+func (t *tuner) keepsUpWith(rival *heldOut, winners []int32) func(cases int) bool {
+	if rival == nil {
+		return nil
+	}
+	return func(cases int) bool {
+		toMatch := t.score(rival.predicted[:cases])
+		for predicted := range slices.Chunk(winners, len(t.truth)) {
+			if t.score(predicted[:cases]) >= toMatch {
+				return true
+			}
+		}
+		return false
+	}
+}
+
 // chooseVote walks down k for each vote and balance, and keeps the best curve.
 func (t *tuner) chooseVote(h *heldOut, s Settings, grid voteGrid, winners []int32) {
 	cases := len(t.truth)
 	for v, rule := range grid.votes {
 		for b, balance := range grid.balances {
-			curve, best := t.data.options.Search.Walk(grid.ks, func(k int) float64 {
-				return t.score(winners[((v*len(grid.ks)+k)*len(grid.balances)+b)*cases:][:cases])
-			})
+			predicted := func(k int) []int32 { return winners[((v*len(grid.ks)+k)*len(grid.balances)+b)*cases:][:cases] }
+			curve, best := t.data.options.Search.Walk(grid.ks, func(k int) float64 { return t.score(predicted(k)) })
 			if h.curve != nil && (best.Score < h.Score || best.Score == h.Score && best.K >= h.K) {
 				continue
 			}
 			s.Vote, s.Power, s.Balance, s.K = rule.Vote, rule.Power, &balance, best.K
-			h.Trial, h.curve = Trial{s, best.Score}, nil
+			h.Trial, h.curve, h.predicted = Trial{s, best.Score}, nil, predicted(slices.Index(grid.ks, best.K))
 			for _, point := range curve {
 				s.K = point.K
 				h.curve = append(h.curve, Trial{s, point.Score})

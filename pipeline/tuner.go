@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"example.com/kith/internal/parallel"
 	"example.com/kith/knn"
 	"example.com/kith/knn/reduce"
 	"example.com/kith/pipeline/metrics"
@@ -25,16 +24,18 @@ type Tuning struct {
 	Best Trial `json:"best"`
 	// Trials is the curve over k for the best of the other settings, from the
 	// largest k to where the search stopped. Without a k, it is Candidates.
-	Trials     []Trial       `json:"trials"`
-	Candidates []Trial       `json:"candidates"` // the best with each recipe, weighting, cost and so on
-	Ks         []int         `json:"ks,omitempty"`
-	SkippedKs  int           `json:"skipped_ks"`
-	Search     tune.Search   `json:"search"`
-	ScoredBy   metrics.Score `json:"scored_by"`
-	Folds      int           `json:"folds"` // those scored
-	Rows       int           `json:"rows"`
-	HeldOut    int           `json:"held_out"` // rows scored
-	Sampled    bool          `json:"sampled"`  // HeldOut is only a sample of Rows
+	Trials     []Trial `json:"trials"`
+	Candidates []Trial `json:"candidates"` // the best with each recipe, weighting, cost and so on
+	// Dismissed were behind the best so far after the first folds, and got no more.
+	Dismissed []Settings    `json:"dismissed,omitempty"`
+	Ks        []int         `json:"ks,omitempty"`
+	SkippedKs int           `json:"skipped_ks"`
+	Search    tune.Search   `json:"search"`
+	ScoredBy  metrics.Score `json:"scored_by"`
+	Folds     int           `json:"folds"` // those scored
+	Rows      int           `json:"rows"`
+	HeldOut   int           `json:"held_out"` // rows scored
+	Sampled   bool          `json:"sampled"`  // HeldOut is only a sample of Rows
 }
 
 var errTooFewRows = errors.New("cross-validation needs at least two rows that are neither copies nor in one group")
@@ -61,12 +62,14 @@ type tuner struct {
 type heldOut struct {
 	Trial
 	candidates []Trial
+	dismissed  []Settings
 	facts      []inputFacts
 	took       time.Duration
 
-	curve   []Trial // kNN
-	found   [][]knn.Neighbour
-	tallies []*knn.Tally // by fold
+	curve     []Trial // kNN
+	predicted []int32
+	found     [][]knn.Neighbour
+	tallies   []*knn.Tally // by fold
 
 	signal []float32 // a linear member: case × class
 }
@@ -191,33 +194,7 @@ func (t *tuner) once(s Settings, work func(Settings) (*heldOut, error)) (*heldOu
 	return h, err
 }
 
-// eachFold fits the space of the settings inside each fold, and passes on the fold's vectors.
-func (t *tuner) eachFold(s Settings, do func(fold int, train reduce.Set, held *batch) error) ([]inputFacts, error) {
-	facts := make([]inputFacts, len(t.truth))
-	use := func(fold int, train reduce.Set, held *batch) error {
-		for row := range held.Known {
-			facts[t.starts[fold]+row] = factsOf(held, row)
-		}
-		return do(fold, train, held)
-	}
-	if t.ready != nil {
-		return facts, use(0, t.ready.train, t.ready.held)
-	}
-	step := func() {}
-	if !t.quiet {
-		step = t.data.progress("tuning "+string(s.Model)+" "+string(s.Recipe), len(t.folds))
-	}
-	return facts, parallel.Each(t.ctx, len(t.folds), func(i int) error {
-		defer step()
-		fold := t.folds[i]
-		fitted, err := t.data.fitSpace(t.ctx, s.spaceDesign(), fold.Train)
-		if err != nil {
-			return err
-		}
-		return use(i, reduce.Set{Rows: &fitted.vectors(fold.Train).Vectors, Labels: pick(t.data.rows.Labels, fold.Train)}, fitted.vectors(fold.Held))
-	})
-}
-
+// score scores the first cases, as many as are predicted.
 func (t *tuner) score(predicted []int32) float64 {
 	counts := metrics.NewCounts(len(t.data.classes))
 	for i, class := range predicted {
@@ -229,7 +206,7 @@ func (t *tuner) score(predicted []int32) float64 {
 func (t *tuner) account(best Trial, members []*heldOut) *Tuning {
 	o := t.data.options
 	tuning := &Tuning{
-		Best: best, Trials: members[0].curve, Search: o.Search, ScoredBy: o.Score,
+		Best: best, Trials: members[0].curve, Dismissed: members[0].dismissed, Search: o.Search, ScoredBy: o.Score,
 		Folds: len(t.folds), Rows: t.rows, HeldOut: len(t.truth), Sampled: len(t.truth) < t.rows,
 	}
 	tuning.Candidates = slices.Clone(members[0].candidates)

@@ -100,12 +100,15 @@ func curvePlot(t *pipeline.Tuning) *plot {
 }
 
 func candidatesSection(t *pipeline.Tuning) section {
-	if len(t.Candidates) < 2 {
+	if len(t.Candidates)+len(t.Dismissed) < 2 {
 		return section{}
 	}
 	tried := newTable(column{scoreName(t.ScoredBy), numbers}, column{"settings", prose}).folded(rowsShown)
 	for i, trial := range slices.SortedStableFunc(slices.Values(t.Candidates), func(a, b pipeline.Trial) int { return byScore(b, a) }) {
 		tried.row(strong(i == 0, text(finePercent(trial.Score)), text(trial.String()))...)
+	}
+	for _, settings := range t.Dismissed {
+		tried.row(text("behind"), text(settings.String()+"; dropped after the first folds"))
 	}
 	return section{Title: "Settings tried", Table: tried}
 }

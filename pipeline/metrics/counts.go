@@ -62,15 +62,6 @@ func (c *Counts) addTimes(truth, predicted int32, times int) {
 	class.hits += hits
 }
 
-// Merge adds the rows of other, which has as many classes.
-func (c *Counts) Merge(other *Counts) {
-	for i, t := range other.classes {
-		c.classes[i].support += t.support
-		c.classes[i].predicted += t.predicted
-		c.classes[i].hits += t.hits
-	}
-}
-
 // Reset drops the rows.
 func (c *Counts) Reset() { clear(c.classes) }
 
