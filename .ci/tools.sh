@@ -12,9 +12,10 @@ declare -A debian_packages=(
   [time]=time
 )
 
+# Python 3.12 has the same version of Unicode as Go, which the tokenizer comparisons need.
 conda_packages=(
-  python=3.11 pyspark=4.1.2 scikit-learn=1.8.0 imbalanced-learn=0.14.1
-  golangci-lint=2.12.2 goreleaser=2.11.2 mypy=2.3.0 ruff=0.16.9
+  python=3.12 pyspark=4.1.2 scikit-learn=1.8.0 imbalanced-learn=0.14.1
+  golangci-lint=2.12.2 goreleaser=2.11.2 mypy=1.20.0 ruff=0.16.9
 )
 
 install_debian() {
