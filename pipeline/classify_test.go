@@ -133,3 +133,40 @@ func TestPlaneShowsTheRegions(t *testing.T) {
 		t.Errorf("%+v", p)
 	}
 }
+
+func TestOneKnownWordAmongUnseenOnesGetsLowConfidence(t *testing.T) {
+	examples := topics(1, 400, 2)
+	for i := range 20 {
+		examples[i] = Example{Text: "terrible " + examples[i].Text[:4], Label: "c0"}
+	}
+	for _, kind := range Kinds() {
+		model := must(Train(t.Context(), examples, Options{Settings: Settings{Model: kind}}))
+		plain, strange := must(model.Classify(Input{Text: "terrible"})), must(model.Classify(Input{Text: "der vertrag wurde gestern terrible unterzeichnet"}))
+		if plain.Confidence < 0.9 || strange.Confidence > 0.5 {
+			t.Errorf("%s: %.2f for the word alone, %.2f among unseen words", kind, plain.Confidence, strange.Confidence)
+		}
+	}
+}
+
+func TestMissingNumbersLowerConfidence(t *testing.T) {
+	examples := table("a 0 0", "a 0 1", "a 1 0", "a 1 1", "b 8 8", "b 8 9", "b 9 8", "b 9 9")
+	for _, kind := range Kinds() {
+		model := must(Train(t.Context(), examples, Options{Settings: Settings{Model: kind}, Features: []string{"x", "y"}}))
+		got := must(model.ClassifyAll(t.Context(), inputsOf(table("_ - -", "_ 0 ?", "_ 0 0"))))
+		if got[0].Status != Empty || got[1].Status != OK || got[1].Confidence > 0.5 || got[2].Confidence <= 0.5 {
+			t.Errorf("%s: %+v", kind, got)
+		}
+	}
+	signs := must(Train(t.Context(), table("a - -", "b + +"), Options{Features: []string{"x", "y"}}))
+	if got := must(signs.Classify(Input{Columns: []string{"-", "-"}})); got.Predicted != "a" {
+		t.Errorf("dashes as categories give %+v", got)
+	}
+}
+
+func TestPlaneOverTakesTheFramesBounds(t *testing.T) {
+	model := must(Train(t.Context(), table("left 0 0", "right 4 0"), Options{Features: []string{"x", "y"}, NoTune: true}))
+	p := model.PlaneOver(t.Context(), &Plane{Min: [2]float64{-6, -1}, Max: [2]float64{4, 1}})
+	if row := p.Regions[0]; p.Min[0] != -6 || row[63] != 0 || row[64] != 1 { // x = 2 is 80% of the way
+		t.Errorf("from %v: %v", p.Min, row)
+	}
+}

@@ -9,12 +9,17 @@ import (
 )
 
 // identity is the same for rows that an addition takes for one.
-func (r *editedRow) identity() uint64 {
-	return r.content + 3*xxh3.HashString(r.Label) + 5*xxh3.HashString(r.ID)
+func (e *Editor) identity(r *editedRow) uint64 {
+	identity := r.content + 3*xxh3.HashString(r.Label)
+	if e.base.state.Dedupe {
+		return identity
+	}
+	return identity + 5*xxh3.HashString(r.ID)
 }
 
 // add appends the rows that the draft lacks. A row offered n times is added
-// until the draft has it n times, so that offering a file again adds nothing.
+// until the draft has it n times, or once under Dedupe, so that offering a file
+// again adds nothing.
 func (e *Editor) add(ctx context.Context, d *draft, changes Changes, applied *Applied) error {
 	if len(changes.Add) == 0 {
 		return nil
@@ -25,7 +30,7 @@ func (e *Editor) add(ctx context.Context, d *draft, changes Changes, applied *Ap
 	}
 	have := make(map[uint64]int, len(offered))
 	for i := range offered {
-		have[offered[i].identity()] = 0
+		have[e.identity(&offered[i])] = 0
 	}
 	count := func(identity uint64) {
 		if n, wanted := have[identity]; wanted {
@@ -33,14 +38,18 @@ func (e *Editor) add(ctx context.Context, d *draft, changes Changes, applied *Ap
 		}
 	}
 	for i := range d.rows {
-		count(d.rows[i].identity())
+		count(e.identity(&d.rows[i]))
 	}
 	for _, identity := range d.declined {
 		count(identity)
 	}
 	fresh := slices.DeleteFunc(offered, func(row editedRow) bool {
-		have[row.identity()]--
-		return have[row.identity()] >= 0
+		identity := e.identity(&row)
+		present := have[identity] > 0
+		if have[identity]--; e.base.state.Dedupe {
+			have[identity] = 1
+		}
+		return present
 	})
 	if applied.Present = len(offered) - len(fresh); len(fresh) == 0 {
 		return nil

@@ -60,7 +60,7 @@ func (d *Dataset) fit(ctx context.Context, p plan, rows []int32) (*Model, error)
 
 func (d *Dataset) newState(p plan, rows rowSet) *state {
 	return &state{
-		Plan: p, Rows: rows, Classes: d.classes, LastRow: d.lastRow, Seed: d.options.Seed,
+		Plan: p, Rows: rows, Classes: d.classes, LastRow: d.lastRow, Seed: d.options.Seed, Dedupe: d.options.Dedupe,
 		Labels:   labelRules{d.options.LabelMap, d.options.ExactLabels},
 		Features: slices.Clone(d.options.Features), Layout: d.options.Layout, Abstention: d.options.Abstention,
 	}

@@ -27,6 +27,7 @@ type state struct {
 	Spaces     []space
 	Members    []member // as Plan.Settings.members lists them
 	Labels     labelRules
+	Dedupe     bool // an update drops copies as training did
 	Features   []string
 	Layout     Layout
 	Abstention Abstention

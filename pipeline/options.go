@@ -76,7 +76,7 @@ func (o Options) Check() error {
 	)
 }
 
-var errUncalibrated = optionErrorf("precision", "needs calibrated confidence, which a model trained with no-tune lacks")
+var errUncalibrated = optionErrorf("precision", "needs calibrated confidence, which a model lacks if it was trained with no-tune or on too few distinct rows")
 
 // OptionError is a fault in the options rather than in the data.
 type OptionError struct {

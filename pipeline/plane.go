@@ -26,8 +26,11 @@ type Point struct {
 }
 
 // Plane is nil unless the model has two numeric features and no text.
-func (m *Model) Plane(ctx context.Context) *Plane {
-	const side, margin = 80, 0.05
+func (m *Model) Plane(ctx context.Context) *Plane { return m.PlaneOver(ctx, nil) }
+
+// PlaneOver is Plane with the bounds of frame, or of the model's own rows if that is nil.
+func (m *Model) PlaneOver(ctx context.Context, frame *Plane) *Plane {
+	const side = 80
 	s := m.state
 	if m.HasText() || len(s.Features) != 2 || len(s.Rows.Table.Nominal()) > 0 {
 		return nil
@@ -36,15 +39,10 @@ func (m *Model) Plane(ctx context.Context) *Plane {
 	if len(p.Points) == 0 {
 		return nil
 	}
-	p.Min, p.Max = [2]float64{math.Inf(1), math.Inf(1)}, [2]float64{math.Inf(-1), math.Inf(-1)}
-	for _, point := range p.Points {
-		for axis, v := range [2]float64{point.X, point.Y} {
-			p.Min[axis], p.Max[axis] = min(p.Min[axis], v), max(p.Max[axis], v)
-		}
-	}
-	for axis := range p.Axes {
-		room := margin * cmp.Or(p.Max[axis]-p.Min[axis], 1)
-		p.Min[axis], p.Max[axis] = p.Min[axis]-room, p.Max[axis]+room
+	if frame != nil {
+		p.Min, p.Max = frame.Min, frame.Max
+	} else {
+		p.enclosePoints()
 	}
 	centre := func(axis, cell int) string {
 		// An exponent keeps the number clear of any decimal separator that training saw.
@@ -59,6 +57,20 @@ func (m *Model) Plane(ctx context.Context) *Plane {
 	}
 	p.Regions = slices.Collect(slices.Chunk(classes, side))
 	return p
+}
+
+func (p *Plane) enclosePoints() {
+	const margin = 0.05
+	p.Min, p.Max = [2]float64{math.Inf(1), math.Inf(1)}, [2]float64{math.Inf(-1), math.Inf(-1)}
+	for _, point := range p.Points {
+		for axis, v := range [2]float64{point.X, point.Y} {
+			p.Min[axis], p.Max[axis] = min(p.Min[axis], v), max(p.Max[axis], v)
+		}
+	}
+	for axis := range p.Axes {
+		room := margin * cmp.Or(p.Max[axis]-p.Min[axis], 1)
+		p.Min[axis], p.Max[axis] = p.Min[axis]-room, p.Max[axis]+room
+	}
 }
 
 func (s *state) points() []Point {

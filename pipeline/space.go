@@ -87,7 +87,11 @@ func (f *fittedSpace) vectors(rows []int32) *batch {
 		return text
 	}
 	joined := &batch{}
-	f.join(text, f.Columns.TransformTable(f.data.rows.Table, rows), joined)
+	table := f.data.rows.Table
+	f.join(text, f.Columns.TransformTable(table, rows), joined)
+	if f.counts == nil {
+		joined.Known = table.Filled(rows)
+	}
 	return joined
 }
 
@@ -125,7 +129,10 @@ func (s *space) transform(inputs []Input, scratch *vectorScratch) (*batch, error
 	}
 	s.join(&scratch.text, &scratch.columns, &scratch.joined)
 	for i := range inputs {
-		scratch.joined.Empty[i] = inputs[i].isBlank()
+		filled := s.Columns.Filled(inputs[i].cells())
+		if scratch.joined.Empty[i] = filled == 0 && isBlank(inputs[i].Text); s.Text == nil {
+			scratch.joined.Known[i] = filled
+		}
 	}
 	return &scratch.joined, nil
 }

@@ -164,7 +164,7 @@ func (e *Editor) condense(ctx context.Context, d *draft, fresh []editedRow, appl
 		if _, isNeeded := slices.BinarySearch(needed, int32(i)); isNeeded {
 			kept = append(kept, row)
 		} else {
-			d.declined = append(d.declined, row.identity())
+			d.declined = append(d.declined, e.identity(&row))
 			applied.Condensed++
 		}
 	}

@@ -56,6 +56,21 @@ func TestARemovedTextLeavesTheFile(t *testing.T) {
 	}
 }
 
+func TestAddingToADedupedModelDropsCopies(t *testing.T) {
+	examples := topics(1, 40, 2)
+	for i, e := range slices.Concat(examples[:2], examples[35:]) {
+		examples = append(examples, Example{Text: e.Text, Label: e.Label, ID: fmt.Sprint(i)})
+	}
+	options := Options{NoTune: true, Dedupe: true}
+	updated, applied, err := must(Train(t.Context(), examples[:30], options)).Update(t.Context(), Changes{Add: examples[30:]})
+	if err != nil || applied.Added != 10 || applied.Present != 7 {
+		t.Fatalf("%v, %+v", err, applied)
+	}
+	if got, want := updated.RowNumbers(), must(Train(t.Context(), examples, options)).RowNumbers(); !slices.Equal(got, want) {
+		t.Errorf("the rows are %v, want %v", got, want)
+	}
+}
+
 func TestAddingTwiceAddsOnce(t *testing.T) {
 	more := topics(2, 60, 2)
 	more = append(more, more[0])

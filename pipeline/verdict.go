@@ -88,7 +88,7 @@ func (d *decider) decide(o *opinions) verdict {
 	}
 	best, runnerUp := knn.Winner(v.shares)
 	v.status, v.class = OK, best.Class
-	v.signs = tune.Signs{Share: best.Share, RunnerUp: runnerUp, Familiarity: float64(o.known)}
+	v.signs = tune.Signs{Share: best.Share, RunnerUp: runnerUp, Familiarity: float64(o.known), Known: float64(o.known)}
 	if d.settings.Recipe != "" {
 		v.signs.Terms = int(o.terms)
 	}

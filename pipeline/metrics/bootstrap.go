@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -26,6 +27,7 @@ func (i Interval) ExcludesZero() bool { return i.Low > 0 || i.High < 0 }
 
 // Resamples holds the scores of several models on the same bootstrap samples.
 type Resamples struct {
+	groups   int
 	observed []float64   // by model
 	scores   [][]float64 // by model, then resample
 }
@@ -44,7 +46,7 @@ func Bootstrap(s Score, classes int, truth []int32, predictions [][]int32, group
 		return counts.Score(s)
 	}
 
-	r := &Resamples{}
+	r := &Resamples{groups: groupCount}
 	once := slices.Repeat([]int32{1}, groupCount)
 	for _, predicted := range predictions {
 		r.observed = append(r.observed, score(NewCounts(classes), predicted, once))
@@ -87,10 +89,12 @@ func renumber(groups []int32, rows int) (numbers []int32, count int) {
 	return numbers, len(seen)
 }
 
-// Interval bounds the score of model i.
+// Interval bounds the score of model i. Resamples of a flawless run are all
+// flawless, so neither end may claim more than the exact binomial bound for such a run.
 func (r *Resamples) Interval(i int) Interval {
 	_, moved := percentiles(r.observed[i], slices.Clone(r.scores[i]))
-	return Interval{max(moved.Low, 0), min(moved.High, 1)}
+	flawless := math.Pow(0.025, 1/float64(r.groups))
+	return Interval{min(max(moved.Low, 0), flawless), max(min(moved.High, 1), 1-flawless)}
 }
 
 // Gap bounds the score of model i less that of model j. It spans both kinds of

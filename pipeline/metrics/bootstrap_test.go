@@ -66,6 +66,13 @@ func TestIntervalHoldsTheScoreWithTinyClasses(t *testing.T) {
 	}
 }
 
+func TestIntervalOfAFlawlessRunIsClopperPearsons(t *testing.T) {
+	truth := slices.Repeat([]int32{0, 1}, 15)
+	r := Bootstrap(Accuracy, 2, truth, [][]int32{truth, slices.Repeat([]int32{1, 0}, 15)}, nil, 1)
+	near(t, "30 of 30", r.Interval(0).Low, 0.8843, 1e-4)
+	near(t, "0 of 30", r.Interval(1).High, 0.1157, 1e-4)
+}
+
 func TestBootstrapOnAnyNumberOfThreads(t *testing.T) {
 	truth, predicted := guesses(100, 3, 0.8)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
@@ -77,7 +84,7 @@ func TestBootstrapOnAnyNumberOfThreads(t *testing.T) {
 }
 
 func TestBootstrapWithoutRows(t *testing.T) {
-	if got := Bootstrap(MacroF1, 2, nil, [][]int32{nil}, nil, 1).Interval(0); got != (Interval{}) {
+	if got := Bootstrap(MacroF1, 2, nil, [][]int32{nil}, nil, 1).Interval(0); got != (Interval{0, 1}) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -21,7 +21,8 @@ const (
 // Suspect is a row whose label may be wrong.
 type Suspect struct {
 	pipeline.Opinion
-	// Score, from 0 to 1, is how far the suggested label's share is ahead of the given one's.
+	// Score, from 0 to 1, is the share of all other labels than the given one. Among many
+	// classes that finds more wrong labels than the suggested label's lead does.
 	Score     float64 `json:"score"`
 	Reason    Reason  `json:"reason"`
 	Conflicts []int   `json:"conflicts,omitempty"` // some copies with another label, by row
@@ -53,12 +54,14 @@ func Audit(ctx context.Context, data *pipeline.Dataset) (*Findings, error) {
 	placeOf := make(map[int]int, len(opinions))
 	for i, o := range opinions {
 		placeOf[o.Row] = i
-		f.Suspects = append(f.Suspects, Suspect{Opinion: o, Score: max(o.SuggestedShare-o.LabelShare, 0), Reason: Disagrees})
+		f.Suspects = append(f.Suspects, Suspect{Opinion: o, Score: 1 - o.LabelShare, Reason: Disagrees})
 	}
 	for _, copies := range data.Conflicts() {
 		f.addConflict(copies, placeOf)
 	}
-	slices.SortFunc(f.Suspects, func(a, b Suspect) int { return cmp.Or(cmp.Compare(b.Score, a.Score), a.Row-b.Row) })
+	slices.SortFunc(f.Suspects, func(a, b Suspect) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.SuggestedShare, a.SuggestedShare), a.Row-b.Row)
+	})
 	return f, nil
 }
 

@@ -95,7 +95,7 @@ func Reduce(ctx context.Context, data *pipeline.Dataset, methods Methods, test [
 			return
 		}
 		r := newReceipt(*before, after, test == nil, data.Intake().Notices)
-		r.PlaneBefore, r.PlaneAfter = plane, after.Model.Plane(ctx)
+		r.PlaneBefore, r.PlaneAfter = plane, after.Model.PlaneOver(ctx, plane)
 		if slices.ContainsFunc(methods.chains[len(receipts)], func(s reduce.Step) bool {
 			return s.Method.TakesSize() && s.Subsets == 0 && r.RowsAfter > s.Keep.Of(r.RowsBefore)
 		}) {

@@ -72,3 +72,24 @@ func TestAuditRanksFlippedLabelsFirstAndNamesConflicts(t *testing.T) {
 		t.Errorf("the worst rows are %v", worst)
 	}
 }
+
+func TestAuditPutsAnImplausibleLabelBeforeARunnerUp(t *testing.T) {
+	var examples []pipeline.Example
+	// Row 9's neighbours are split between two other labels; row 10's favour one, but include its own.
+	for _, row := range []string{"a1", "a2", "b3", "b4", "c101", "c102", "c103", "d104", "x5", "d105"} {
+		examples = append(examples, pipeline.Example{Label: row[:1], Columns: []string{row[1:]}})
+	}
+	options := pipeline.Options{Settings: pipeline.Settings{Model: pipeline.KNN, K: 4, Vote: "uniform"}, Features: []string{"n"}, NoTune: true}
+	data, err := pipeline.Prepare(t.Context(), examples, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, err := Audit(t.Context(), data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	runnerUp := f.Suspects[slices.IndexFunc(f.Suspects, func(s Suspect) bool { return s.Row == 10 })]
+	if worst := f.Suspects[0]; worst.Row != 9 || worst.Score != 1 || runnerUp.Score != 0.75 {
+		t.Errorf("the worst is %+v, and row 10 %+v", worst, runnerUp)
+	}
+}

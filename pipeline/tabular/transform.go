@@ -47,6 +47,48 @@ func (e *Encoder) read(col int, cell string) (value float64, problem string) {
 	return float64(position), ""
 }
 
+// Filled is the part of a row's cells that are not missing numbers, or 0 for a
+// blank row. In a nominal column a gap, like a dash, is a category of its own.
+func (e *Encoder) Filled(row Cells) float32 {
+	switch {
+	case row.isSparse():
+		return 1
+	case row.Blank():
+		return 0
+	}
+	filled := len(row.Values)
+	for col, cell := range row.Values {
+		if endsInDigit := cell != "" && cell[len(cell)-1]-'0' < 10; endsInDigit || e.IsNominal(col) {
+			continue
+		}
+		if _, f := readNumber(cell); f == missing {
+			filled--
+		}
+	}
+	return float32(filled) / float32(len(row.Values))
+}
+
+// Filled is Encoder.Filled for each of the rows, or of all if nil.
+func (t *Table) Filled(rows []int32) []float32 {
+	rows = t.orAll(rows)
+	parts := make([]float32, len(rows))
+	for i, row := range rows {
+		values, at := t.row(int(row))
+		if at != nil || len(values) == 0 {
+			parts[i] = 1
+			continue
+		}
+		filled := 0
+		for _, value := range values {
+			if !math.IsNaN(value) {
+				filled++
+			}
+		}
+		parts[i] = float32(filled) / float32(len(values))
+	}
+	return parts
+}
+
 // TransformTable encodes rows, or all if nil, of the table that e was fitted on.
 func (e *Encoder) TransformTable(t *Table, rows []int32) *vector.Sparse {
 	rows = t.orAll(rows)

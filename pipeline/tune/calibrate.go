@@ -8,10 +8,10 @@ import (
 // Signs is what a model knows about one of its answers.
 type Signs struct {
 	Share, RunnerUp float64 // of the vote, for the best two classes
-	// Familiarity is the top similarity with unseen words counted in the text's
-	// length; for a model without neighbours, the known part of that length.
+	// Familiarity is Known times the top similarity, if the model has neighbours.
 	Familiarity float64
-	Terms       int // in the text; 0 for a table's row
+	Known       float64 // the part of a text's length, or of a row's cells, that the model can read
+	Terms       int     // in the text; 0 for a table's row
 }
 
 // likeness is Familiarity less the edge that a short text has in finding a near row.
@@ -32,6 +32,8 @@ type Calibration struct {
 	// Usual is the familiarity that all but the strangest held-out rows reached.
 	// There is nothing to learn from below it, so there confidence fades to 0.
 	Usual float64
+	// UsualKnown does the same for Known: one known word among many unseen ones can find a near row.
+	UsualKnown float64
 	// Likenesses are evenly spaced quantiles over the held-out rows.
 	Likenesses []float64
 }
@@ -46,6 +48,7 @@ func Calibrate(signs []Signs, correct []bool) *Calibration {
 		choices.Signals[s] = make([]float32, 2*len(signs))
 	}
 	familiarities, likenesses := make([]float64, len(signs)), make([]float64, len(signs))
+	known := make([]float64, len(signs))
 	for i, sign := range signs {
 		for s, x := range sign.signals() {
 			choices.Signals[s][2*i+1] = float32(x)
@@ -53,12 +56,14 @@ func Calibrate(signs []Signs, correct []bool) *Calibration {
 		if correct[i] {
 			choices.Right[i] = 1
 		}
-		familiarities[i], likenesses[i] = sign.Familiarity, sign.likeness()
+		familiarities[i], known[i], likenesses[i] = sign.Familiarity, sign.Known, sign.likeness()
 	}
 	c := &Calibration{Weights: choices.Fit([]float64{0, 0.5, 0, 0, 0}, 0.5)}
 	if len(signs) > 0 {
 		slices.Sort(familiarities)
-		c.Usual = familiarities[int(strangest*float64(len(signs)))]
+		slices.Sort(known)
+		edge := int(strangest * float64(len(signs)))
+		c.Usual, c.UsualKnown = familiarities[edge], known[edge]
 		const quantiles = 32
 		slices.Sort(likenesses)
 		for q := range quantiles {
@@ -77,11 +82,14 @@ func (c *Calibration) Confidence(s Signs) float64 {
 	for i, x := range s.signals() {
 		odds += float64(c.Weights[i] * x)
 	}
-	confidence := 1 / (1 + math.Exp(-odds))
-	if s.Familiarity < c.Usual {
-		confidence *= s.Familiarity / c.Usual
+	return min(fade(s.Familiarity, c.Usual), fade(s.Known, c.UsualKnown)) / (1 + math.Exp(-odds))
+}
+
+func fade(value, usual float64) float64 {
+	if value < usual {
+		return value / usual
 	}
-	return confidence
+	return 1
 }
 
 // Typicality is the part of the held-out rows that were less like the training

@@ -39,25 +39,25 @@ func TestCalibrationCorrectsAnOverconfidentVote(t *testing.T) {
 	var correct []bool
 	for range 20_000 {
 		share := 0.5 + random.Float64()/2
-		signs = append(signs, Signs{share, 1 - share, 0.3 + random.Float64()/2, 10})
+		signs = append(signs, Signs{share, 1 - share, 0.3 + random.Float64()/2, 1, 10})
 		correct = append(correct, random.Float64() < chance(share))
 	}
 	c := Calibrate(signs, correct)
 	for _, share := range []float64{0.55, 0.7, 0.95} {
-		if got := c.Confidence(Signs{share, 1 - share, 0.5, 10}); math.Abs(got-chance(share)) > 0.02 {
+		if got := c.Confidence(Signs{share, 1 - share, 0.5, 1, 10}); math.Abs(got-chance(share)) > 0.02 {
 			t.Errorf("share %g: confidence %.3f, want %.3f", share, got, chance(share))
 		}
 	}
-	if got := c.Typicality(Signs{1, 0, 0.425, 10}); math.Abs(got-0.25) > 0.04 {
+	if got := c.Typicality(Signs{1, 0, 0.425, 1, 10}); math.Abs(got-0.25) > 0.04 {
 		t.Errorf("the first quartile has typicality %.3f", got)
 	}
-	if got := c.Confidence(Signs{1, 0, 0.05, 10}); got > 0.2 {
+	if got := c.Confidence(Signs{1, 0, 0.05, 1, 10}); got > 0.2 {
 		t.Errorf("an unfamiliar text has confidence %.3f", got)
 	}
 }
 
 func TestCalibrationOfFewOrPerfectAnswersStaysModest(t *testing.T) {
-	unanimous := Signs{1, 0, 0.5, 10}
+	unanimous := Signs{1, 0, 0.5, 1, 10}
 	for _, c := range []*Calibration{Calibrate(nil, nil), Calibrate([]Signs{unanimous, unanimous}, []bool{true, true})} {
 		if got := c.Confidence(unanimous); !(got > 0.5 && got < 0.995) {
 			t.Errorf("confidence %v", got)
