@@ -51,8 +51,22 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 			"column1¦column2 / \"open¦1 / \"Up\"¦0 / \"a¦1 / shut\"¦0 / say \"x\"¦1", "1 row had a quote out of place"},
 		"dirty first label": {"a.tsv", "This was a very slow film\t#REF!\nI liked it a lot\t1\nI did not like it\t0\n",
 			"column1¦column2 / This was a very slow film¦#REF! / I liked it a lot¦1 / I did not like it¦0", ""},
-		"total":    {"a.csv", "label,n\npos,1\nTotal,1\n", "label¦n / pos¦1 / Total¦1", "line 3 looks like a row of totals"},
+		"short first text": {"a.tsv", "Loved it\tunsure\nWe loved the fish soup.\t1\nI did not like it.\t0\n",
+			"column1¦column2 / Loved it¦unsure / We loved the fish soup.¦1 / I did not like it.¦0", ""},
+		"first text exclaims": {"a.tsv", "Superb!\t???\nWe loved the fish soup.\t1\nI did not like it.\t0\n",
+			"column1¦column2 / Superb!¦??? / We loved the fish soup.¦1 / I did not like it.¦0", ""},
+		"names that the texts use": {"a.tsv", "Our review\thappy\nOur review of the soup is good.\t1\nI did not like it.\t0\n",
+			"Our review¦happy / Our review of the soup is good.¦1 / I did not like it.¦0", ""},
+		"unfamiliar names": {"a.tsv", "Guest remarks\thappy\nWe loved the fish soup.\t1\nI did not like it.\t0\n",
+			"Guest remarks¦happy / We loved the fish soup.¦1 / I did not like it.¦0", ""},
 		"too wide": {"a.csv", "id,text\n" + strings.Repeat("1,", MaxColumns+2), "!limit of 20000 columns", ""},
+	})
+}
+
+func TestEmptyRowsCanBeKept(t *testing.T) {
+	checkReadings(t, ReadOptions{KeepEmptyRows: true}, map[string]reading{
+		"inside":        {"a.csv", "id,text\n,\n1,good\n,\n2,bad\n,\n", "id¦text / ¦ / 1¦good / ¦ / 2¦bad", "1 empty row skipped"},
+		"double-spaced": {"a.csv", "id,text\r\r\n1,good\r\r\n2,bad\r\r\n", "id¦text / 1¦good / 2¦bad", "3 empty rows skipped"},
 	})
 }
 

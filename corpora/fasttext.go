@@ -1,6 +1,9 @@
 package corpora
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 const labelPrefix = "__label__"
 
@@ -63,13 +66,13 @@ func (s *fastTextSource) split(b *batch, line string) (labels, text string) {
 		if at < 0 {
 			break
 		}
-		word := firstWord(line[at:])
+		word, _, _ := strings.Cut(firstWord(line[at:]), "\u00a0") // a pasted no-break space
 		if at > 0 && line[at-1] != ' ' && line[at-1] != '\t' {
 			s.text, line = append(s.text, line[:at+len(word)]...), line[at+len(word):]
 			continue
 		}
 		s.labels = append(append(s.labels, word[len(labelPrefix):]...), ' ')
-		s.text, line = append(s.text, line[:at]...), strings.TrimLeft(line[at+len(word):], " \t")
+		s.text, line = append(s.text, line[:at]...), strings.TrimLeftFunc(line[at+len(word):], unicode.IsSpace)
 	}
 	if len(s.text) > 0 {
 		s.text = append(s.text, line...)

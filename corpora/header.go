@@ -153,13 +153,13 @@ func headerScore(names row, below []row) int {
 			score += 3
 		case p.isNumeric():
 			score += 2
-		case words > 4 && p.words >= 4*p.filled && !strings.HasSuffix(cell, "?"): // a survey's questions are names
+		case p.isProse() && p.couldHold(cell):
 			score -= 2
 		case p.isCategorical(), p.filled > 0 && p.digits == p.filled && !strings.ContainsAny(cell, "0123456789"):
 			score++
 		case words > 4:
 			score--
-		case words == 1 && p.words >= 4*p.filled && p.filled > 0 && !strings.ContainsAny(cell, ".!"):
+		case words == 1 && p.isProse() && !strings.Contains(cell, "."):
 			score++
 		}
 	}
@@ -211,6 +211,29 @@ func profileColumn(rows []row, col int) profile {
 }
 
 func (p profile) isNumeric() bool { return p.filled > 0 && 10*p.numbers >= 9*p.filled }
+
+func (p profile) isProse() bool { return p.filled > 0 && p.words >= 4*p.filled }
+
+// couldHold reports whether a cell reads as one more of a column's texts: it is
+// long, ends like a sentence, or is a phrase of words that they use.
+func (p profile) couldHold(cell string) bool {
+	words := strings.Fields(cell)
+	switch {
+	case strings.HasSuffix(cell, "?"): // a survey's questions are names
+		return false
+	case len(words) > 4, strings.HasSuffix(cell, "!"), strings.HasSuffix(cell, "."):
+		return true
+	case len(words) == 1, slices.ContainsFunc(words, isFamiliarWord):
+		return false
+	}
+	words[0] = strings.ToLower(words[0]) // Names In Title Case match nothing
+	for text := range p.counts {
+		for word := range strings.FieldsSeq(strings.ToLower(text)) {
+			words = slices.DeleteFunc(words, func(w string) bool { return w == strings.TrimRightFunc(word, unicode.IsPunct) })
+		}
+	}
+	return len(words) == 0
+}
 
 // isCategorical reports whether a value that the column lacks would be a surprise.
 func (p profile) isCategorical() bool {

@@ -23,6 +23,8 @@ type ReadOptions struct {
 	Names     []string // column names to expect: a leading row that has one is the header
 	Header    *bool    // whether tables start with column names; nil guesses
 
+	KeepEmptyRows bool // a table's rows of empty cells are records, unless they end it
+
 	Stdin     io.Reader       // what the path "-" reads; os.Stdin if nil
 	StdinName string          // its name in messages; the extension counts
 	Cancel    <-chan struct{} // ends a wait on a pipe with context.Canceled

@@ -72,6 +72,10 @@ func (c *Column) Several(cell string) []string {
 	if c.Type != JSON {
 		return nil
 	}
+	return arrayItems(cell)
+}
+
+func arrayItems(cell string) []string {
 	var items []json.RawMessage
 	if json.Unmarshal([]byte(cell), &items) != nil {
 		return nil

@@ -44,7 +44,8 @@ func TestSVMLight(t *testing.T) {
 
 func TestFastText(t *testing.T) {
 	checkReadings(t, ReadOptions{}, map[string]reading{
-		"first": {"a.txt", "__label__a __label__b one, two\n__label__c\tthree\nfour\n", "label¦text / a b¦one, two / c¦three / ¦four", ""},
-		"last":  {"a", "one x__label__y __label__a\n", "label¦text / a¦one x__label__y", ""},
+		"first":          {"a.txt", "__label__a __label__b one, two\n__label__c\tthree\nfour\n", "label¦text / a b¦one, two / c¦three / ¦four", ""},
+		"no-break space": {"a.txt", "__label__a\u00a0one two\n", "label¦text / a¦one two", ""},
+		"last":           {"a", "one x__label__y __label__a\n", "label¦text / a¦one x__label__y", ""},
 	})
 }

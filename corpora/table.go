@@ -21,7 +21,6 @@ type table struct {
 	textLast bool     // the last column holds the longest texts
 	gap      int      // empty rows since the last record
 	gapLine  int
-	total    int // the line of the last record, if that starts with "Total"
 
 	empty, short, joined, spilled, repeated, strays *tally
 }
@@ -82,12 +81,14 @@ func isTextLast(rows []row, width int) bool {
 func (t *table) add(b *batch, r row) error {
 	width := len(t.at)
 	if r.isEmpty() && (width > 1 || !r.quoted || t.above > 0) {
-		if t.gap++; t.gap == 1 {
+		if width > 1 && len(r.cells) == 1 { // a blank line, as double-spaced files have after each row
+			t.empty.add(r.line, 1)
+		} else if t.gap++; t.gap == 1 {
 			t.gapLine = r.line
 		}
 		return nil
 	}
-	t.closeGap(b, width == 1 && t.above == 0)
+	t.closeGap(b, t.above == 0 && (width == 1 || t.in.options.KeepEmptyRows))
 	if t.above > 0 {
 		t.above--
 		return nil
@@ -103,9 +104,6 @@ func (t *table) add(b *batch, r row) error {
 	}
 	if t.unnamed < len(r.cells) && !(row{cells: r.cells[t.unnamed:]}).isEmpty() {
 		t.spilled.add(r.line, 1)
-	}
-	if t.total = 0; width > 1 && isTotal(r.cells[0]) {
-		t.total = r.line
 	}
 	if r.types == nil {
 		cells := b.add(t.in.name, r.line, len(t.in.schema.columns)).Cells
@@ -148,15 +146,15 @@ func (t *table) fit(r *row) error {
 	return nil
 }
 
-// closeGap accounts for a run of empty rows. Between the texts of a single
-// column they are empty texts, so that results line up with the file.
+// closeGap accounts for a run of empty rows. Those that it keeps become
+// empty records, so that results line up with the file.
 func (t *table) closeGap(b *batch, keep bool) {
 	if t.gap == 0 {
 		return
 	}
 	if keep && t.gap <= longestGap {
 		for i := range t.gap {
-			b.add(t.in.name, t.gapLine+i, len(t.in.schema.columns))
+			b.addTyped(t.in.name, t.gapLine+i, len(t.in.schema.columns))
 		}
 	} else {
 		t.empty.add(t.gapLine, t.gap)
@@ -167,14 +165,7 @@ func (t *table) closeGap(b *batch, keep bool) {
 // finish passes on the error that ended the rows.
 func (t *table) finish(err error) error {
 	if errors.Is(err, io.EOF) {
-		if t.closeGap(nil, false); t.total > 0 {
-			t.in.notes.say("%s: line %d looks like a row of totals, but was read as a record", t.in.name, t.total)
-		}
+		t.closeGap(nil, false)
 	}
 	return err
-}
-
-func isTotal(cell string) bool {
-	cell = strings.TrimSuffix(cell, ":")
-	return strings.EqualFold(cell, "total") || strings.EqualFold(cell, "totals") || strings.EqualFold(cell, "grand total")
 }

@@ -39,6 +39,7 @@ type classifier struct {
 	writer     *corpora.Writer
 	summary    *summariser
 	rows       int
+	last       corpora.Record
 	statuses   map[pipeline.Status]int
 	typicality float64 // summed
 }
@@ -48,6 +49,7 @@ func (r Runner) Classify(ctx context.Context, m *pipeline.Model, src Source, how
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	src.Label, src.ID, src.Group = "", "", ""
+	src.Read.KeepEmptyRows = how.Output != nil // so that a column of results can be pasted beside the input
 	c := &classifier{Runner: r, Classifying: how, model: m, shape: shapeOf(m), src: src, statuses: map[pipeline.Status]int{}}
 	var err error
 	if c.in, err = r.open(ctx, src, c.shape.expected()...); err != nil {
@@ -181,6 +183,7 @@ func (c *classifier) consume(b *batch) error {
 			}
 		}
 	}
+	c.last = b.records[len(b.records)-1]
 	c.progress("classifying", c.in)
 	if c.writer == nil {
 		return nil
@@ -197,6 +200,9 @@ func (c *classifier) consume(b *batch) error {
 func (c *classifier) report() {
 	c.tell(c.in.Notices()...)
 	c.tell(c.where.notices()...)
+	if saysTotal(&c.last) {
+		c.tellf("%s: line %d looks like a row of totals, but was classified like the others", c.last.File, c.last.Line)
+	}
 	var counts []string
 	unlabelled := 0
 	for _, status := range pipeline.Statuses() {

@@ -51,6 +51,26 @@ func TestRowsKeepTheirOrderAcrossBatches(t *testing.T) {
 	}
 }
 
+func TestResultsLineUpWithAnEmptyRow(t *testing.T) {
+	var out strings.Builder
+	src := file(t, "gaps.csv", "n,review\n1,terrible\n,\n3,excellent\n")
+	_, err := Runner{}.Classify(t.Context(), demoModel(t), src, Classifying{Output: &Output{Stream: &out}})
+	if lines := strings.Fields(out.String()); err != nil || len(lines) != 4 || lines[2] != ",,,0,empty" {
+		t.Errorf("got %q, %v", lines, err)
+	}
+}
+
+func TestARowOfTotalsIsNoClass(t *testing.T) {
+	for last, want := range map[string]int{"Total:,40": 80, "40 reviews,TOTAL": 80, "Total,c1": 82} {
+		content := table("text,label", "^,c~") + "\n" + last
+		src := file(t, "a.csv", content)
+		src.Paths = append(src.Paths, file(t, "b.csv", content).Paths...)
+		if got, err := (Runner{}).examples(t.Context(), src, nil, (*binding).guess); err != nil || len(got.examples) != want {
+			t.Errorf("%s: want %d examples, got %v, %v", last, want, got, err)
+		}
+	}
+}
+
 type fullDisk struct{}
 
 var errFull = errors.New("no space left")

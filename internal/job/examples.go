@@ -118,6 +118,8 @@ type collector struct {
 	labels  *labeller
 	where   *filter
 	records int
+	last    *corpora.Record
+	notices []string
 }
 
 func (b *binding) collector(src Source) (*collector, error) {
@@ -132,7 +134,10 @@ func (b *binding) collector(src Source) (*collector, error) {
 func (c *collector) add(batch []corpora.Record) error {
 	for i := range batch {
 		r := &batch[i]
-		c.records++
+		if c.last != nil && c.last.File != r.File {
+			c.dropTotals()
+		}
+		c.records, c.last = c.records+1, r
 		if kept, err := c.where.keeps(r); err != nil {
 			return err
 		} else if !kept {
@@ -183,10 +188,10 @@ func (r Runner) collect(s *sheet, batches [][]corpora.Record, src Source, find f
 		}
 		batches[i] = nil
 	}
-	if len(c.examples) == 0 {
+	if c.dropTotals(); len(c.examples) == 0 {
 		return nil, fmt.Errorf("--where keeps none of the %s of %s", plural(count, "row"), s.name)
 	}
-	r.tell(c.where.notices()...)
+	r.tell(slices.Concat(c.notices, c.where.notices())...)
 	return &c.labelled, nil
 }
 

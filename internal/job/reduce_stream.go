@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"example.com/kith/corpora"
 	"example.com/kith/pipeline"
@@ -75,7 +76,7 @@ func (r Runner) pour(ctx context.Context, in *corpora.Reader, head [][]corpora.R
 		batch, err := in.Next()
 		if errors.Is(err, io.EOF) {
 			r.tell(in.Notices()...)
-			r.tell(c.where.notices()...)
+			r.tell(slices.Concat(c.notices, c.where.notices())...)
 			return nil
 		} else if err != nil {
 			return err
