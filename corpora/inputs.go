@@ -114,7 +114,10 @@ func listFolder(root string, oneOfSeveral bool, o *ReadOptions, n *notes) ([]inp
 	case slices.ContainsFunc(files, nested):
 		keep, byFolder, given = nested, true, cmp.Or(given, Folder)
 	default:
-		byFolder, given = oneOfSeveral || o.LabelFrom == "folder", cmp.Or(given, Folder)
+		if byFolder = oneOfSeveral || o.LabelFrom == "folder"; !byFolder && given == "" {
+			n.say("each file in %s is taken as one text; --from lines takes each line as one", root)
+		}
+		given = cmp.Or(given, Folder)
 	}
 	var kept []input
 	var left []string

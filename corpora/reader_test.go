@@ -181,6 +181,9 @@ func TestFolders(t *testing.T) {
 		if strings.Join(got, " / ") != c.want {
 			t.Errorf("%v: got %q, want %q", c.paths, got, c.want)
 		}
+		if isUnlabelled := c.want == "1¦bad,\nvery"; strings.Contains(fmt.Sprint(r.Notices()), "--from lines") != isUnlabelled {
+			t.Errorf("%v: got notices %q", c.paths, r.Notices())
+		}
 	}
 }
 
