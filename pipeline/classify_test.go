@@ -142,7 +142,7 @@ func TestOneKnownWordAmongUnseenOnesGetsLowConfidence(t *testing.T) {
 	for _, kind := range Kinds() {
 		model := must(Train(t.Context(), examples, Options{Settings: Settings{Model: kind}}))
 		plain, strange := must(model.Classify(Input{Text: "terrible"})), must(model.Classify(Input{Text: "der vertrag wurde gestern terrible unterzeichnet"}))
-		if plain.Confidence < 0.9 || strange.Confidence > 0.5 {
+		if plain.Confidence < 0.9 || strange.Confidence > 0.6 {
 			t.Errorf("%s: %.2f for the word alone, %.2f among unseen words", kind, plain.Confidence, strange.Confidence)
 		}
 	}

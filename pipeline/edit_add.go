@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -17,9 +16,7 @@ func (e *Editor) identity(r *editedRow) uint64 {
 	return identity + 5*xxh3.HashString(r.ID)
 }
 
-// add appends the rows that the draft lacks. A row offered n times is added
-// until the draft has it n times, or once under Dedupe, so that offering a file
-// again adds nothing.
+// add appends the rows that the draft lacks.
 func (e *Editor) add(ctx context.Context, d *draft, changes Changes, applied *Applied) error {
 	if len(changes.Add) == 0 {
 		return nil
@@ -28,29 +25,7 @@ func (e *Editor) add(ctx context.Context, d *draft, changes Changes, applied *Ap
 	if err != nil {
 		return err
 	}
-	have := make(map[uint64]int, len(offered))
-	for i := range offered {
-		have[e.identity(&offered[i])] = 0
-	}
-	count := func(identity uint64) {
-		if n, wanted := have[identity]; wanted {
-			have[identity] = n + 1
-		}
-	}
-	for i := range d.rows {
-		count(e.identity(&d.rows[i]))
-	}
-	for _, identity := range d.declined {
-		count(identity)
-	}
-	fresh := slices.DeleteFunc(offered, func(row editedRow) bool {
-		identity := e.identity(&row)
-		present := have[identity] > 0
-		if have[identity]--; e.base.state.Dedupe {
-			have[identity] = 1
-		}
-		return present
-	})
+	fresh := e.lacking(d, offered)
 	if applied.Present = len(offered) - len(fresh); len(fresh) == 0 {
 		return nil
 	}
@@ -69,6 +44,46 @@ func (e *Editor) add(ctx context.Context, d *draft, changes Changes, applied *Ap
 		applied.AddedRows = append(applied.AddedRows, row.Row)
 	}
 	return nil
+}
+
+// lacking picks the offered rows to add. A row offered n times is added until the
+// draft has it n times, or once under Dedupe, so that offering a file again adds nothing.
+func (e *Editor) lacking(d *draft, offered []editedRow) (fresh []editedRow) {
+	dedupe := e.base.state.Dedupe
+	have := make(map[uint64]int, len(offered))
+	for i := range offered {
+		have[e.identity(&offered[i])] = 0
+	}
+	count := func(identity uint64) {
+		if n, wanted := have[identity]; wanted {
+			have[identity] = n + 1
+		}
+	}
+	for i := range d.rows {
+		count(e.identity(&d.rows[i]))
+	}
+	for _, identity := range d.declined {
+		count(identity)
+	}
+	present, matches := make([]bool, len(offered)), 0
+	for i := range offered {
+		identity := e.identity(&offered[i])
+		if present[i] = have[identity] > 0; present[i] {
+			matches++
+		}
+		if have[identity]--; dedupe {
+			have[identity] = 1
+		}
+	}
+	// A few matches among many new rows are no file seen before, but a text such
+	// as "thanks" written again, which training afresh would count again.
+	byChance := !dedupe && 10*matches < len(offered)
+	for i, row := range offered {
+		if !present[i] || byChance && row.ID == "" {
+			fresh = append(fresh, row)
+		}
+	}
+	return fresh
 }
 
 // admit checks the rows to add, and numbers them as if they followed the draft's in one file.

@@ -71,6 +71,22 @@ func TestAddingToADedupedModelDropsCopies(t *testing.T) {
 	}
 }
 
+func TestAChanceCopyIsAddedAndAnOverlapIsNot(t *testing.T) {
+	old, more := topics(1, 40, 2), topics(2, 30, 2)
+	old[1].ID = "known"
+	model := must(Train(t.Context(), old, Options{NoTune: true}))
+	for repeated, want := range map[int]int{1: 31, 2: 31, 10: 30} {
+		changes := Changes{Add: slices.Concat(old[:repeated], more)}
+		once, first, err := model.Update(t.Context(), changes)
+		if err != nil || first.Added != want {
+			t.Fatalf("with %d old rows: %v, %+v", repeated, err, first)
+		}
+		if _, second, err := once.Update(t.Context(), changes); err != nil || second.Added != 0 {
+			t.Errorf("with %d old rows, again: %v, %+v", repeated, err, second)
+		}
+	}
+}
+
 func TestAddingTwiceAddsOnce(t *testing.T) {
 	more := topics(2, 60, 2)
 	more = append(more, more[0])

@@ -38,8 +38,9 @@ type Calibration struct {
 	Likenesses []float64
 }
 
-// strangest is the part of the held-out rows that falls below Usual.
-const strangest = 0.02
+// The parts of the held-out rows that fall below Usual and below UsualKnown. The
+// second is small, as a short text with an unseen name is often labelled rightly.
+const strangest, leastKnown = 0.02, 0.002
 
 // Calibrate fits a logistic model to held-out answers.
 func Calibrate(signs []Signs, correct []bool) *Calibration {
@@ -62,8 +63,7 @@ func Calibrate(signs []Signs, correct []bool) *Calibration {
 	if len(signs) > 0 {
 		slices.Sort(familiarities)
 		slices.Sort(known)
-		edge := int(strangest * float64(len(signs)))
-		c.Usual, c.UsualKnown = familiarities[edge], known[edge]
+		c.Usual, c.UsualKnown = familiarities[int(strangest*float64(len(signs)))], known[int(leastKnown*float64(len(signs)))]
 		const quantiles = 32
 		slices.Sort(likenesses)
 		for q := range quantiles {
