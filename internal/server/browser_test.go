@@ -99,16 +99,37 @@ func (p *tab) see(selector, text string) {
 	p.await(find(selector, text))
 }
 
+// centre waits for an element, scrolls to it, and has it note a click in window.hit.
 func (p *tab) centre(selector, text string) (x, y float64) {
 	p.Helper()
-	p.see(selector, text)
-	at := p.eval(`(e => { e.scrollIntoView({block: 'center'}); const r = e.getBoundingClientRect(); return [r.x + r.width / 2, r.y + r.height / 2]; })(` + find(selector, text) + `)`).([]any)
+	p.await(`(e => {
+		if (!e) return false;
+		e.scrollIntoView({block: 'center'});
+		const r = e.getBoundingClientRect();
+		window.hit = false;
+		e.addEventListener('click', () => { window.hit = true; }, {once: true});
+		return window.centre = [r.x + r.width / 2, r.y + r.height / 2];
+	})(` + find(selector, text) + `)`)
+	at := p.eval(`window.centre`).([]any)
 	return at[0].(float64), at[1].(float64)
 }
 
+// click aims again if the element moved, or was drawn anew, before the mouse got there.
 func (p *tab) click(selector, text string) {
 	p.Helper()
-	p.do(chromedp.MouseClickXY(p.centre(selector, text)))
+	for range 5 {
+		if p.do(chromedp.MouseClickXY(p.centre(selector, text))); p.eval(`window.hit`) == true {
+			return
+		}
+	}
+	p.Fatalf("clicks do not reach %s with %q", selector, text)
+}
+
+// open waits for the view, which shows a moment after the click.
+func (p *tab) open(view string) {
+	p.Helper()
+	p.click("nav a", view)
+	p.see("nav a[aria-current]", view)
 }
 
 // write replaces a field's content by typing.

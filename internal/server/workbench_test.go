@@ -68,6 +68,7 @@ func TestWorkbench(t *testing.T) {
 func testTry(p *tab, s *site) {
 	p.see("#model", "62 rows")
 	p.write("#try-text", "juicy apples")
+	p.see("#try-labels button", markupLabel) // usable only once the page shows all that was typed
 	p.see("#try-label", markupLabel)
 	p.click("button", "Show all")
 	p.see(".neighbour p", misfiled)
@@ -107,7 +108,7 @@ func testTryTable(p *tab, s *site) {
 }
 
 func testBatch(p *tab, _ *site) {
-	p.click("nav a", "Batch")
+	p.open("Batch")
 	p.drop(tempFile(p, "large.csv", strings.Repeat("a", 4<<20)))
 	p.see(".problem", "over the limit")
 
@@ -133,7 +134,7 @@ func testExperiment(p *tab, _ *site) {
 	p.write("#sign-in input", "sesame"+kb.Enter)
 	p.see("#model", "62 rows")
 
-	p.click("nav a", "Experiment")
+	p.open("Experiment")
 	p.drop(tempFile(p, "fruit.csv", markupFile()))
 	p.choose(".columns tr:nth-child(1) select", "")
 	p.choose(".columns tr:nth-child(1) select", "text")
@@ -162,7 +163,7 @@ func testExperiment(p *tab, _ *site) {
 }
 
 func testCancel(p *tab, s *site) {
-	p.click("nav a", "Experiment")
+	p.open("Experiment")
 	p.drop(tempFile(p, "slow.csv", slowFile()))
 	p.choose("select[name=kind]", "compare")
 	// A job that went on running would leave no place for the last.
@@ -196,7 +197,7 @@ func expectReviewed(t testing.TB, classes map[string]int) {
 }
 
 func testReviewModel(p *tab, s *site) {
-	p.click("nav a", "Review")
+	p.open("Review")
 	p.click("button", "Audit the served model")
 	reviewBoth(p)
 	p.click("button", "Apply 2 changes")
@@ -205,7 +206,7 @@ func testReviewModel(p *tab, s *site) {
 }
 
 func testReviewFile(p *tab, s *site) {
-	p.click("nav a", "Review")
+	p.open("Review")
 	p.see(".drop", "")
 	p.do(chromedp.SetUploadFiles(chromedp.CSS("#review-source input[type=file]"), []string{tempFile(p, "fruit.csv", markupFile())}))
 	p.click("button", "Audit this file")
@@ -225,16 +226,16 @@ func tour(p *tab, _ *site) {
 	p.write("#try-text", "The battery died after a week and support never answered.")
 	p.see("#try-labels", "negative")
 	p.survey("try")
-	p.click("nav a", "Batch")
+	p.open("Batch")
 	p.drop(filepath.Join(folder, "new.csv"))
 	p.see(".doubts", "positive")
 	p.survey("batch")
-	p.click("nav a", "Experiment")
+	p.open("Experiment")
 	p.drop(filepath.Join(folder, "train.csv"))
 	p.click("button", "Run")
 	p.await(reportPage + `?.querySelector('svg polyline')`)
 	p.survey("experiment")
-	p.click("nav a", "Review")
+	p.open("Review")
 	p.click("button", "Audit the served model")
 	p.see("#review-suspect", "1 of")
 	p.do(chromedp.KeyEvent("ny"))

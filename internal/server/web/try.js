@@ -131,9 +131,9 @@ function onTyping() {
   fill($('try-saved'));
   $('try-correct').inert = true; // until it shows what is typed
   clearTimeout(timer);
-  timer = setTimeout(async () => {
+  const mine = timer = setTimeout(async () => {
     await classify();
-    $('try-correct').inert = false;
+    if (timer === mine) $('try-correct').inert = false;
   }, pause);
 }
 
