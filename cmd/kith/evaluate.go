@@ -78,6 +78,9 @@ func (a *app) test(ctx context.Context, args []string) (*pipeline.Evaluation, er
 	} else if err != nil {
 		return nil, err
 	}
+	if a.config.Flags(config.Training).Changed("label-map") && a.config.Options.LabelMap != model.Info().LabelMap {
+		return nil, usagef("a model is evaluated with the --label-map that it was trained with; give this one to train")
+	}
 	return runner.Evaluate(ctx, model, a.source(args[1:]))
 }
 
@@ -85,7 +88,7 @@ func (a *app) test(ctx context.Context, args []string) (*pipeline.Evaluation, er
 func (a *app) refuse(why string, groups ...config.Group) (err error) {
 	for _, group := range groups {
 		a.config.Flags(group).VisitAll(func(flag *pflag.Flag) {
-			if flag.Changed && flag.Name != "seed" {
+			if flag.Changed && flag.Name != "seed" && flag.Name != "label-map" {
 				err = usagef("--%s %s", flag.Name, why)
 			}
 		})
