@@ -20,8 +20,7 @@ builds:
       - >-
         GOFLAGS={{ envOrDefault "GOFLAGS" "" }}
         {{ if not (isEnvSet "QUICK_BUILD") }}-trimpath
-        {{- else if ne .Os "linux" }}-pgo=off '-gcflags=all=-N -l -dwarf=false'
-        {{- else if ne .Arch "amd64" }}-pgo=off{{ end }}
+        {{- else if ne .Os "linux" }}'-gcflags=all=-N -l -dwarf=false'{{ end }}
     ldflags: ["-s -w -X main.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
 

@@ -55,7 +55,7 @@ same_labels() {
 }
 
 step_arm64() {
-  GOARCH=arm64 go test -pgo=off -exec qemu-aarch64 ./knn ./internal/modelfile
+  GOARCH=arm64 go test -exec qemu-aarch64 ./knn ./internal/modelfile
 
   local amd64 arm64 reviews=$root/../shared/data/mr
   amd64=$(unpack amd64)

@@ -64,7 +64,10 @@ func prepare(ctx context.Context, a *admitted, options Options) (*Dataset, error
 		d.lastRow = max(d.lastRow, a.examples[i].number(i))
 	}
 	d.dropEmptyClasses(a.classes)
-	d.group(func(row int) string { return a.example(int(order[row])).Group })
+	d.groupCopies()
+	if slices.ContainsFunc(a.kept, func(at int32) bool { return a.examples[at].Group != "" }) {
+		d.joinGroups(func(row int) string { return a.example(int(order[row])).Group })
+	}
 	if d.rows.hasText() {
 		texts := make([]string, len(order))
 		for i := range texts {
@@ -114,8 +117,7 @@ func (d *Dataset) dropEmptyClasses(classes []string) {
 	}
 }
 
-// group joins copies, and rows that name the same group.
-func (d *Dataset) group(nameOf func(row int) string) {
+func (d *Dataset) groupCopies() {
 	d.groups = slices.Clone(d.copyOf)
 	// In a table of a few categories, equal rows are separate observations. Held
 	// out together, they would hide from every fold what it is asked about.
@@ -123,6 +125,10 @@ func (d *Dataset) group(nameOf func(row int) string) {
 	if distinct := d.intake.Rows + d.intake.Deduped - d.intake.Copies; !d.rows.hasText() && distinct*repeatsOfACoarseTable < d.rows.len() {
 		d.groups = allRows(d.rows.len())
 	}
+}
+
+// joinGroups also joins the rows that name the same group.
+func (d *Dataset) joinGroups(nameOf func(row int) string) {
 	root := func(row int32) int32 {
 		for d.groups[row] != row {
 			d.groups[row] = d.groups[d.groups[row]]

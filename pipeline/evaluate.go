@@ -82,7 +82,7 @@ func (m *Model) Evaluate(ctx context.Context, examples []Example) (*Evaluation, 
 	card := &scorecard{Outcomes: Outcomes{Labels: a.classes}}
 	truth := pick(a.labels, a.kept)
 	if int(slices.Min(truth)) >= len(s.Classes) {
-		return nil, fmt.Errorf("none of the labels %s is one of the model's, %s; is it the right column, or is a label map needed?",
+		return nil, fmt.Errorf("none of the labels %s is one of the model's, %s; is it the right column? If so, train with a label map",
 			listSome(a.classes[len(s.Classes):]), listSome(s.Classes))
 	}
 	if err := card.test(ctx, m, tested, truth); err != nil {

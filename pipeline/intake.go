@@ -94,9 +94,10 @@ func (a *admitted) rowSet(order []int32, table *tabular.Table) rowSet {
 		Numbers: make([]int32, len(order)),
 		Labels:  make([]int32, len(order)),
 	}
-	for i, at := range order {
-		rows.Numbers[i], rows.Labels[i] = int32(a.example(int(at)).number(int(a.kept[at]))), a.label(int(at))
-	}
+	eachRow(len(order), func(i int) {
+		at := int(order[i])
+		rows.Numbers[i], rows.Labels[i] = int32(a.example(at).number(int(a.kept[at]))), a.label(at)
+	})
 	if table != nil {
 		rows.Table = table.Select(order)
 	}

@@ -65,9 +65,7 @@ func sortKeys(keys []rowKey) []rowKey {
 		starts[bucket]--
 		sorted[starts[bucket]] = key
 	}
-	for i := range len(starts) - 1 {
-		slices.SortFunc(sorted[starts[i]:starts[i+1]], compareKeys)
-	}
+	eachRow(len(starts)-1, func(i int) { slices.SortFunc(sorted[starts[i]:starts[i+1]], compareKeys) })
 	return sorted
 }
 

@@ -1,10 +1,12 @@
 package pipeline
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"unsafe"
 
+	"example.com/kith/internal/parallel"
 	"example.com/kith/pipeline/tabular"
 )
 
@@ -14,20 +16,33 @@ type packed struct {
 	Ends  []int64
 }
 
+// pack works on all cores, as at jumps about in memory.
 func pack(n int, at func(i int) string) packed {
-	size := 0
-	for i := range n {
-		size += len(at(i))
+	p := packed{Ends: make([]int64, n)}
+	eachRow(n, func(i int) { p.Ends[i] = int64(len(at(i))) })
+	size := int64(0)
+	for i, length := range p.Ends {
+		size += length
+		p.Ends[i] = size
 	}
 	if size == 0 {
 		return packed{}
 	}
-	p := packed{Bytes: make([]byte, 0, size), Ends: make([]int64, n)}
-	for i := range n {
-		p.Bytes = append(p.Bytes, at(i)...)
-		p.Ends[i] = int64(len(p.Bytes))
-	}
+	p.Bytes = make([]byte, size)
+	eachRow(n, func(i int) {
+		s := at(i)
+		copy(p.Bytes[p.Ends[i]-int64(len(s)):], s)
+	})
 	return p
+}
+
+// eachRow is for work too brief to be worth cancelling.
+func eachRow(n int, do func(i int)) {
+	_ = parallel.For(context.Background(), n, 4096, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			do(i)
+		}
+	})
 }
 
 // view shares the block, which may be a mapped file: clone what leaves the package.
