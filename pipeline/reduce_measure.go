@@ -16,11 +16,7 @@ type Measure struct {
 
 // MacroF1 is 0 if no row was tested.
 func (o Outcomes) MacroF1() float64 {
-	counts := metrics.NewCounts(len(o.Labels))
-	for i, class := range o.Predicted {
-		counts.Add(o.Truth[i], class)
-	}
-	return counts.Score(metrics.MacroF1)
+	return metrics.MacroF1.Of(len(o.Labels), o.Truth, o.Predicted)
 }
 
 // answeringAll keeps a confidence threshold from hiding what a reduction costs.

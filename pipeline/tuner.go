@@ -196,11 +196,7 @@ func (t *tuner) once(s Settings, work func(Settings) (*heldOut, error)) (*heldOu
 
 // score scores the first cases, as many as are predicted.
 func (t *tuner) score(predicted []int32) float64 {
-	counts := metrics.NewCounts(len(t.data.classes))
-	for i, class := range predicted {
-		counts.Add(t.truth[i], class)
-	}
-	return counts.Score(t.data.options.Score)
+	return t.data.options.Score.Of(len(t.data.classes), t.truth, predicted)
 }
 
 func (t *tuner) account(best Trial, members []*heldOut) *Tuning {

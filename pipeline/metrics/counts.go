@@ -21,6 +21,15 @@ const (
 // Scores lists the scores, the default first.
 func Scores() []Score { return []Score{MacroF1, WeightedF1, Accuracy} }
 
+// Of scores the predictions, each against the truth at its place.
+func (s Score) Of(classes int, truth, predicted []int32) float64 {
+	counts := NewCounts(classes)
+	for i, class := range predicted {
+		counts.Add(truth[i], class)
+	}
+	return counts.Score(s)
+}
+
 // Counts holds all that a Score needs, in memory that grows with the classes alone.
 type Counts struct {
 	classes []tally

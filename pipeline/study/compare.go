@@ -93,12 +93,8 @@ func commonest(rows map[string]int) string {
 func (c *Comparison) judge(o pipeline.Outcomes, predictions [][]int32, seed uint64) {
 	winner := 0
 	for i, predicted := range predictions {
-		counts := metrics.NewCounts(len(o.Labels))
-		for row, class := range predicted {
-			counts.Add(o.Truth[row], class)
-		}
 		entry := &c.Models[i]
-		entry.Report, entry.Score = metrics.NewReport(o.Labels, o.Truth, predicted), counts.Score(c.ScoredBy)
+		entry.Report, entry.Score = metrics.NewReport(o.Labels, o.Truth, predicted), c.ScoredBy.Of(len(o.Labels), o.Truth, predicted)
 		if entry.Model != Majority && entry.Score > c.Models[winner].Score {
 			winner = i
 		}
