@@ -130,8 +130,8 @@ round:
 	VSHL  $16, v.S4, V8.S4;       \
 	SSHR16(8, 8);                 \
 	SSHR16(n, 9);                 \
-	SCVTF(8, 8);                  \
-	SCVTF(9, 9);                  \
+	SCVTF(0, 8, 8);               \
+	SCVTF(0, 9, 9);               \
 	VFMLA V12.S4, V8.S4, even.S4; \
 	VFMLA V12.S4, V9.S4, odd.S4
 

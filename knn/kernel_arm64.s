@@ -48,8 +48,6 @@ one:
 done:
 	RET
 
-#define PREFETCH_HEAD(at) PRFM (at), PLDL1KEEP; PRFM 64(at), PLDL1KEEP; PRFM 128(at), PLDL1KEEP
-
 // func prefetchRuns(postings []uint32, runs []uint64, cursors []cursor, tile int)
 TEXT ·prefetchRuns(SB), NOSPLIT, $0-80
 	MOVD postings_base+0(FP), R0

@@ -6,14 +6,7 @@
 
 // The definition is in linear.go.
 
-// SMLAL and SMLAL2 add the widened products of the low halves of Vn and Vm to Vd,
-// and those of the high halves to the next register.
-#define MULTIPLY_ADD(size, d, n, m) \
-	WORD $(0x0e208000 | size<<22 | m<<16 | n<<5 | d); \
-	WORD $(0x4e208000 | size<<22 | m<<16 | n<<5 | (d+1))
-
-#define BYTES 0
-#define HALVES 1
+#define SMLAL16(m, n, d) WIDEN(0x0e608000, m, n, d) // from 16 bits to 32
 
 // func dotsNEON(codes []uint8, multipliers []int32, weights []int8) (sums [Lanes]int32)
 TEXT ·dotsNEON(SB), NOSPLIT, $0-136
@@ -35,10 +28,10 @@ four:
 	VLD1R.P 4(R0), [V20.S4]
 	VLD1.P  64(R3), [V16.B16, V17.B16, V18.B16, V19.B16]
 	VEOR    V21.B16, V20.B16, V20.B16
-	MULTIPLY_ADD(BYTES, 0, 16, 20)
-	MULTIPLY_ADD(BYTES, 2, 17, 20)
-	MULTIPLY_ADD(BYTES, 4, 18, 20)
-	MULTIPLY_ADD(BYTES, 6, 19, 20)
+	SMLAL(20, 16, 0)
+	SMLAL(20, 17, 2)
+	SMLAL(20, 18, 4)
+	SMLAL(20, 19, 6)
 	SUBS    $1, R4
 	BGT     four
 
@@ -48,10 +41,10 @@ four:
 	VADDP   V3.H8, V2.H8, V2.H8
 	VADDP   V5.H8, V4.H8, V4.H8
 	VADDP   V7.H8, V6.H8, V6.H8
-	MULTIPLY_ADD(HALVES, 8, 0, 20)
-	MULTIPLY_ADD(HALVES, 10, 2, 20)
-	MULTIPLY_ADD(HALVES, 12, 4, 20)
-	MULTIPLY_ADD(HALVES, 14, 6, 20)
+	SMLAL16(20, 0, 8)
+	SMLAL16(20, 2, 10)
+	SMLAL16(20, 4, 12)
+	SMLAL16(20, 6, 14)
 	SUBS    $const_Group, R1
 	BGT     group
 

@@ -1,14 +1,7 @@
 //go:build !purego
 
 #include "textflag.h"
-
-// Go's assembler lacks these. They take the numbers of registers, and work on
-// eight lanes: two registers in a row, except for FMUL's m.
-#define ENCODE(code, m, n, d) WORD $(code | (m)<<16 | (n)<<5 | (d))
-#define FADD(m, n, d)         ENCODE(0x4e20d400, m, n, d); ENCODE(0x4e20d400, m+1, n+1, d+1)
-#define FMUL(m, n, d)         ENCODE(0x6e20dc00, m, n, d); ENCODE(0x6e20dc00, m, n+1, d+1)
-
-#define CLEAR(a, b, c, d) VMOVI $0, a.B16; VMOVI $0, b.B16; VMOVI $0, c.B16; VMOVI $0, d.B16
+#include "../../../../internal/bounds/macros_arm64.h"
 
 // Throughout: R0 weights, R1 columns, R2 their end, R3 values, R4 the lanes.
 #define START \
@@ -31,7 +24,7 @@
 #define NEXT16 NEXT(6); VLD1 (R5), [V16.S4, V17.S4, V18.S4, V19.S4]
 
 // ADD_TIMES adds the value times eight lanes to eight others.
-#define ADD_TIMES(from, to) FMUL(8, from, 20); FADD(20, to, to)
+#define ADD_TIMES(from, to) FMUL(8, from, 20); FMUL(8, from+1, 21); FADD(20, to, to); FADD(21, to+1, to+1)
 
 // func dot8(weights []float32, cols []uint32, values []float32, lanes *float32)
 TEXT ·dot8(SB), NOSPLIT, $0-80
@@ -47,6 +40,7 @@ loop:
 
 done:
 	FADD(2, 0, 0)
+	FADD(3, 1, 1)
 	VST1 [V0.S4, V1.S4], (R4)
 	RET
 
@@ -80,8 +74,7 @@ loop:
 	B loop
 
 done:
-	FADD(4, 0, 0)
-	FADD(6, 2, 2)
+	EACH(FADD, 4, 0, 0)
 	VST1 [V0.S4, V1.S4, V2.S4, V3.S4], (R4)
 	RET
 
@@ -99,8 +92,6 @@ loop:
 
 done:
 	RET
-
-#define PREFETCH_HEAD(at) PRFM (at), PLDL1KEEP; PRFM 64(at), PLDL1KEEP; PRFM 128(at), PLDL1KEEP
 
 // func prefetchRow(cols []uint32, values []float32, duals *float32)
 TEXT ·prefetchRow(SB), NOSPLIT, $0-56
