@@ -32,17 +32,12 @@ type reducer struct {
 	progress Progress // may be nil
 }
 
-// Apply runs the steps in order, and leaves input as it is. The result may lack a class.
-func Apply(ctx context.Context, input Set, classes int, metric knn.Metric, steps []Step, seed uint64) (Set, error) {
-	return ApplyWithProgress(ctx, input, classes, metric, steps, seed, nil)
-}
-
 // Progress is told of each method that may compare every pair of rows: cja and the rsp methods.
 // It gives a function to call, from any goroutine, after each of at most total steps.
 type Progress func(stage string, total int) (step func())
 
-// ApplyWithProgress is Apply for rows that may take long.
-func ApplyWithProgress(ctx context.Context, input Set, classes int, metric knn.Metric, steps []Step, seed uint64, progress Progress) (Set, error) {
+// Apply runs the steps in order, and leaves input as it is. The result may lack a class. progress may be nil.
+func Apply(ctx context.Context, input Set, classes int, metric knn.Metric, steps []Step, seed uint64, progress Progress) (Set, error) {
 	err := Check(steps)
 	if err != nil {
 		return Set{}, err

@@ -80,7 +80,7 @@ func apply(t testing.TB, n naive, chain, keep string) Set {
 	if err != nil {
 		t.Fatal(err)
 	}
-	out, err := Apply(t.Context(), n.Set, classes, n.metric, steps, testSeed)
+	out, err := Apply(t.Context(), n.Set, classes, n.metric, steps, testSeed, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -261,7 +261,7 @@ func TestCancelling(t *testing.T) {
 	cancel()
 	for name, n := range samples(300) {
 		for _, method := range Methods() {
-			if _, err := Apply(ctx, n.Set, classes, n.metric, []Step{{Method: method}}, 0); !errors.Is(err, context.Canceled) {
+			if _, err := Apply(ctx, n.Set, classes, n.metric, []Step{{Method: method}}, 0, nil); !errors.Is(err, context.Canceled) {
 				t.Errorf("%s on %s: %v", method, name, err)
 			}
 		}
@@ -271,7 +271,7 @@ func TestCancelling(t *testing.T) {
 func TestPartitioningTellsItsProgress(t *testing.T) {
 	for metric, set := range map[knn.Metric]Set{knn.Cosine: texts(600, 1, true), knn.Euclidean: points(600, 1, false)} {
 		var done atomic.Int64
-		_, err := ApplyWithProgress(t.Context(), set, classes, metric, []Step{{Method: RSP3}}, 0, func(string, int) func() { return func() { done.Add(1) } })
+		_, err := Apply(t.Context(), set, classes, metric, []Step{{Method: RSP3}}, 0, func(string, int) func() { return func() { done.Add(1) } })
 		if err != nil || done.Load() < meterSteps/2 || done.Load() > meterSteps {
 			t.Errorf("%s: %d of %d steps, and %v", metric, done.Load(), meterSteps, err)
 		}

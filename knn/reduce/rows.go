@@ -28,24 +28,14 @@ func gather[T any](values []T, rows []int32) []T {
 
 // without gives the rows whose mark is not set.
 func without(rows []int32, marks []bool) []int32 {
-	out := make([]int32, 0, len(rows))
-	for _, row := range rows {
-		if !marks[row] {
-			out = append(out, row)
-		}
-	}
-	return out
+	return slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return marks[row] })
 }
 
 // findable lists the rows that can be a neighbour: an empty one is similar to nothing.
 func findable(rows *vector.Sparse, metric knn.Metric) []int32 {
-	out := make([]int32, 0, rows.Len())
-	for i := range rows.Len() {
-		if metric == knn.Euclidean || len(rows.Row(i).Cols) > 0 {
-			out = append(out, int32(i))
-		}
-	}
-	return out
+	return slices.DeleteFunc(upTo(rows.Len()), func(row int32) bool {
+		return metric != knn.Euclidean && len(rows.Row(int(row)).Cols) == 0
+	})
 }
 
 // narrow copies some rows without the columns that none of them has, so that

@@ -82,10 +82,12 @@ func (r reducer) pulls(ctx context.Context, set, prototypes Set, home []int32) (
 		return func(row int, found []knn.Neighbour) {
 			label, all, right := set.Labels[row], 0.0, 0.0
 			for i, n := range found {
-				if votes[i] = 0; n.Row != home[row] {
+				votes[i] = 0
+				if n.Row != home[row] {
 					votes[i] = float64(n.Score * n.Score * n.Score * balance[prototypes.Labels[n.Row]])
 				}
-				if all += votes[i]; prototypes.Labels[n.Row] == label {
+				all += votes[i]
+				if prototypes.Labels[n.Row] == label {
 					right += votes[i]
 				}
 			}

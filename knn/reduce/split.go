@@ -125,7 +125,8 @@ func (s *splitter) leastSimilarPair(rows []int32) (ends [2]int32, gap float64) {
 		s.standAt(a)
 		for _, b := range rows[i+1:] {
 			if dot := s.dotBelow(b, least); dot < least {
-				if ends, least = [2]int32{a, b}, dot; floor >= least {
+				ends, least = [2]int32{a, b}, dot
+				if floor >= least {
 					break
 				}
 			}

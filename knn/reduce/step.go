@@ -115,7 +115,7 @@ func Name(steps []Step) string {
 // Parse reads a chain such as "enn:k=5,cnn". keep is empty, a share such as
 // "10%" or a number of rows, and goes to the methods that take a size.
 func Parse(chain, keep string) ([]Step, error) {
-	size, err := ParseSize(keep)
+	size, err := parseSize(keep)
 	if err != nil {
 		return nil, err
 	}
@@ -145,8 +145,8 @@ func Parse(chain, keep string) ([]Step, error) {
 	return steps, nil
 }
 
-// ParseSize reads "10%" or "5000". An empty text gives the zero Size.
-func ParseSize(text string) (Size, error) {
+// parseSize reads "10%" or "5000". An empty text gives the zero Size.
+func parseSize(text string) (Size, error) {
 	number, isShare := strings.CutSuffix(strings.TrimSpace(text), "%")
 	if isShare {
 		if percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64); err == nil && percent > 0 && percent <= 100 {

@@ -92,7 +92,7 @@ func reduceFolds(tuner *selection.Tuner, steps []reduce.Step) {
 			if err != nil {
 				return v, err
 			}
-			kept, err := reduce.ApplyWithProgress(ctx, reduce.Set{Rows: &v.X.Vectors, Labels: v.Y.Labels}, v.Y.Classes(), knnOf(m).Metric, steps, tuner.Options.Seed, tuner.Progress)
+			kept, err := reduce.Apply(ctx, reduce.Set{Rows: &v.X.Vectors, Labels: v.Y.Labels}, v.Y.Classes(), knnOf(m).Metric, steps, tuner.Options.Seed, tuner.Progress)
 			if err != nil {
 				return v, err
 			}
@@ -132,7 +132,7 @@ func reduced(ctx context.Context, whole *model.Model, plan model.Plan, steps []r
 	if err != nil {
 		return nil, err
 	}
-	kept, err := reduce.ApplyWithProgress(ctx, reduce.Set{Rows: vectors, Labels: s.Rows.Labels}, len(s.Classes), knnOf(member).Metric, steps, s.Seed, progress)
+	kept, err := reduce.Apply(ctx, reduce.Set{Rows: vectors, Labels: s.Rows.Labels}, len(s.Classes), knnOf(member).Metric, steps, s.Seed, progress)
 	if err != nil {
 		return nil, err
 	}
