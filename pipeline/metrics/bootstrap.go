@@ -35,11 +35,6 @@ type Resamples struct {
 // Bootstrap scores each model's predictions on samples drawn with replacement.
 // Rows with the same number in groups are drawn together; with nil groups each
 // row stands alone.
-func Bootstrap(s Score, classes int, truth []int32, predictions [][]int32, groups []int32, seed uint64) *Resamples {
-	return Classes{Labels: make([]string, classes)}.Bootstrap(s, truth, predictions, groups, seed)
-}
-
-// Bootstrap is the function of that name, for classes that may be sets.
 func (c Classes) Bootstrap(s Score, truth []int32, predictions [][]int32, groups []int32, seed uint64) *Resamples {
 	return c.bootstrap(s, truth, predictions, groups, seed, drawBudget)
 }
@@ -55,7 +50,7 @@ func (c Classes) bootstrap(s Score, truth []int32, predictions [][]int32, groups
 	score := func(counts *Counts, predicted, draws []int32) float64 {
 		counts.Reset()
 		for row, class := range truth {
-			counts.addTimes(class, predicted[row], int(draws[groups[row]]))
+			counts.add(class, predicted[row], int(draws[groups[row]]))
 		}
 		return counts.Score(s)
 	}

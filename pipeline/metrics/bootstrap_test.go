@@ -23,18 +23,20 @@ func guesses(rows, classes int, chance float64) (truth, predicted []int32) {
 	return truth, predicted
 }
 
+func unnamed(classes int) Classes { return Classes{Labels: make([]string, classes)} }
+
 func TestIntervalMatchesTheNormalApproximationAndIgnoresCopies(t *testing.T) {
 	const rows = 1000
 	truth, predicted := guesses(rows, 3, 0.8)
-	accuracy := NewReport(make([]string, 3), truth, predicted).Accuracy
+	accuracy := unnamed(3).Report(truth, predicted).Accuracy
 	half := 1.96 * math.Sqrt(accuracy*(1-accuracy)/rows)
 	groups := make([]int32, 4*rows)
 	for i := range groups {
 		groups[i] = int32(i % rows * 1000)
 	}
 	for name, r := range map[string]*Resamples{
-		"plain":  Bootstrap(Accuracy, 3, truth, [][]int32{predicted}, nil, 1),
-		"copies": Bootstrap(Accuracy, 3, slices.Repeat(truth, 4), [][]int32{slices.Repeat(predicted, 4)}, groups, 1),
+		"plain":  unnamed(3).Bootstrap(Accuracy, truth, [][]int32{predicted}, nil, 1),
+		"copies": unnamed(3).Bootstrap(Accuracy, slices.Repeat(truth, 4), [][]int32{slices.Repeat(predicted, 4)}, groups, 1),
 	} {
 		near(t, name+" low", r.Interval(0).Low, accuracy-half, 0.003)
 		near(t, name+" high", r.Interval(0).High, accuracy+half, 0.003)
@@ -46,7 +48,7 @@ func TestGapIsPaired(t *testing.T) {
 	better, barely := slices.Clone(worse), slices.Clone(worse)
 	copy(better, truth[:40])
 	barely[0] = 1 - barely[0]
-	r := Bootstrap(MacroF1, 2, truth, [][]int32{worse, better, barely}, nil, 1)
+	r := unnamed(2).Bootstrap(MacroF1, truth, [][]int32{worse, better, barely}, nil, 1)
 	if r.Interval(1).Low > r.Interval(0).High {
 		t.Fatal("the test needs intervals that overlap")
 	}
@@ -60,15 +62,15 @@ func TestGapIsPaired(t *testing.T) {
 
 func TestIntervalHoldsTheScoreWithTinyClasses(t *testing.T) {
 	truth, predicted := guesses(3000, 1500, 0.5)
-	score := NewReport(make([]string, 1500), truth, predicted).Macro.F1
-	if in := Bootstrap(MacroF1, 1500, truth, [][]int32{predicted}, nil, 1).Interval(0); in.Low >= score || in.High <= score {
+	score := unnamed(1500).Report(truth, predicted).Macro.F1
+	if in := unnamed(1500).Bootstrap(MacroF1, truth, [][]int32{predicted}, nil, 1).Interval(0); in.Low >= score || in.High <= score {
 		t.Errorf("%v misses %v", in, score)
 	}
 }
 
 func TestIntervalOfAFlawlessRunIsClopperPearsons(t *testing.T) {
 	truth := slices.Repeat([]int32{0, 1}, 15)
-	r := Bootstrap(Accuracy, 2, truth, [][]int32{truth, slices.Repeat([]int32{1, 0}, 15)}, nil, 1)
+	r := unnamed(2).Bootstrap(Accuracy, truth, [][]int32{truth, slices.Repeat([]int32{1, 0}, 15)}, nil, 1)
 	near(t, "30 of 30", r.Interval(0).Low, 0.8843, 1e-4)
 	near(t, "0 of 30", r.Interval(1).High, 0.1157, 1e-4)
 }
@@ -76,15 +78,15 @@ func TestIntervalOfAFlawlessRunIsClopperPearsons(t *testing.T) {
 func TestBootstrapOnAnyNumberOfThreads(t *testing.T) {
 	truth, predicted := guesses(100, 3, 0.8)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	want := Bootstrap(MacroF1, 3, truth, [][]int32{predicted}, nil, 1)
+	want := unnamed(3).Bootstrap(MacroF1, truth, [][]int32{predicted}, nil, 1)
 	runtime.GOMAXPROCS(5)
-	if !reflect.DeepEqual(Bootstrap(MacroF1, 3, truth, [][]int32{predicted}, nil, 1), want) {
+	if !reflect.DeepEqual(unnamed(3).Bootstrap(MacroF1, truth, [][]int32{predicted}, nil, 1), want) {
 		t.Error("the resamples differ")
 	}
 }
 
 func TestBootstrapWithoutRows(t *testing.T) {
-	if got := Bootstrap(MacroF1, 2, nil, [][]int32{nil}, nil, 1).Interval(0); got != (Interval{0, 1}) {
+	if got := unnamed(2).Bootstrap(MacroF1, nil, [][]int32{nil}, nil, 1).Interval(0); got != (Interval{0, 1}) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -92,6 +94,6 @@ func TestBootstrapWithoutRows(t *testing.T) {
 func BenchmarkBootstrap(b *testing.B) {
 	truth, predicted := guesses(100_000, 2500, 0.5)
 	for b.Loop() {
-		Bootstrap(MacroF1, 2500, truth, slices.Repeat([][]int32{predicted}, 5), nil, 1)
+		unnamed(2500).Bootstrap(MacroF1, truth, slices.Repeat([][]int32{predicted}, 5), nil, 1)
 	}
 }

@@ -24,7 +24,7 @@ func (c Classes) Of(class int32) []int32 {
 func (c Classes) counts(truth, predicted []int32) *Counts {
 	counts := c.newCounts()
 	for i, class := range predicted {
-		counts.Add(truth[i], class)
+		counts.add(truth[i], class, 1)
 	}
 	return counts
 }

@@ -51,13 +51,8 @@ func ratio(part float64, whole int) float64 {
 	return part / float64(whole)
 }
 
-// NewCounts starts with no rows.
-func NewCounts(classes int) *Counts { return &Counts{classes: make([]tally, classes)} }
-
-// Add counts one row. Its prediction may be None.
-func (c *Counts) Add(truth, predicted int32) { c.addTimes(truth, predicted, 1) }
-
-func (c *Counts) addTimes(truth, predicted int32, times int) {
+// add counts a row so many times. Its prediction may be None.
+func (c *Counts) add(truth, predicted int32, times int) {
 	if c.sets != nil {
 		c.addSets(truth, predicted, times)
 		return

@@ -66,18 +66,14 @@ func TestReportJSON(t *testing.T) {
 	}
 }
 
-func TestMergedCountsAgreeWithTheReport(t *testing.T) {
+func TestScoresAgreeWithTheReport(t *testing.T) {
 	labels := []string{"a", "b", "c", "d"}
 	rapid.Check(t, func(t *rapid.T) {
 		truth := rapid.SliceOf(rapid.Int32Range(0, 3)).Draw(t, "truth")
 		predicted := rapid.SliceOfN(rapid.Int32Range(None, 3), len(truth), len(truth)).Draw(t, "predicted")
-		counts := NewCounts(4)
-		for i := range truth {
-			counts.Add(truth[i], predicted[i])
-		}
 		r := NewReport(labels, truth, predicted)
 		for i, want := range []float64{r.Macro.F1, r.Micro.F1, r.Weighted.F1, r.Accuracy} {
-			if got := counts.Score(Scores()[i]); got != want {
+			if got := Scores()[i].Of(4, truth, predicted); got != want {
 				t.Fatalf("%s: got %v, want %v", Scores()[i], got, want)
 			}
 		}

@@ -58,15 +58,10 @@ func NewPicker[Row any](linear *pipeline.Model, n int, seed uint64) (*Picker[Row
 	}
 	p.linear = (*model.Model)(linear)
 	p.known = &p.linear.State().Rows
-	p.Exclude(dataset.Inputs(examples))
-	return p, nil
-}
-
-// Exclude keeps some inputs, and their copies, from being picked.
-func (p *Picker[Row]) Exclude(inputs []pipeline.Input) {
-	for _, in := range inputs {
+	for _, in := range dataset.Inputs(examples) {
 		p.taken[p.hasher.Hash(in, p.known)] = true
 	}
+	return p, nil
 }
 
 // Offer considers more inputs. It calls row for those that may be picked. An error in one is a *pipeline.RowError.

@@ -9,6 +9,7 @@ import (
 	"example.com/kith/encoder"
 	"example.com/kith/internal/parallel"
 	"example.com/kith/pipeline"
+	"example.com/kith/pipeline/internal/dataset"
 	"example.com/kith/pipeline/internal/parts"
 )
 
@@ -66,11 +67,7 @@ func (p *Pool) Encode(ctx context.Context, name string) error {
 		return &pipeline.EncoderError{Err: err}
 	}
 	for rows := range slices.Chunk(p.order[:p.ToEncode()], cores*batch) {
-		batches := slices.Collect(slices.Chunk(rows, batch))
-		err := parallel.Each(ctx, len(batches), func(i int) error {
-			p.encode(e, batches[i]...)
-			return nil
-		})
+		err := parallel.For(ctx, len(rows), batch, func(lo, hi int) { p.encode(e, rows[lo:hi]...) })
 		if err != nil {
 			return err
 		}
@@ -139,17 +136,14 @@ func (p *Pool) examples(answers []Answer, meaning bool) (examples []pipeline.Exa
 }
 
 // Classes lists the labels of some answers, in the order of their first use.
-func Classes(answers []Answer) (classes []string) {
-	seen := map[string]bool{}
+func Classes(answers []Answer) []string {
+	var classes dataset.Numbering
 	for _, a := range answers {
 		for _, label := range a.Labels {
-			if !seen[label] {
-				classes = append(classes, label)
-			}
-			seen[label] = true
+			classes.Number(label)
 		}
 	}
-	return classes
+	return classes.Names
 }
 
 func answeredRows(answers []Answer) map[int]bool {

@@ -87,7 +87,7 @@ type condenser struct {
 	shape       parts.Shape
 	columns     tabular.Header
 	transformer feature.Transformer
-	classOf     map[string]int32
+	numbering   dataset.Numbering // of the classes
 	whole       wholeSearch
 
 	kept       reduce.Set
@@ -108,13 +108,11 @@ func newCondenser(ctx context.Context, s *Stream) (*condenser, error) {
 	s.sample = nil
 	c := &condenser{
 		Stream: s, member: sampled.Design().Members[0], shape: sampled.Shape(), columns: sampled.Schema().Columns,
-		transformer: sampled.State().Transformers[0], classOf: map[string]int32{}, sizes: make([]int, len(s.classes)),
+		transformer: sampled.State().Transformers[0], sizes: make([]int, len(s.classes)),
 	}
 	c.whole.knn = knnOf(c.member)
 	slices.SortFunc(s.classes, dataset.CompareLabels)
-	for class, name := range s.classes {
-		c.classOf[name] = int32(class)
-	}
+	c.numbering.Names = s.classes
 	if err := c.weigh(ctx); err != nil {
 		return nil, err
 	}
@@ -154,7 +152,7 @@ func (c *condenser) exactSchema() dataset.Schema {
 func (c *condenser) labelsOf(examples []dataset.Example) []int32 {
 	labels := make([]int32, len(examples))
 	for i := range examples {
-		labels[i] = c.classOf[examples[i].Label]
+		labels[i] = c.numbering.Number(examples[i].Label)
 	}
 	return labels
 }

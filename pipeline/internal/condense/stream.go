@@ -57,7 +57,7 @@ func NewStream(options selection.Options) (*Stream, error) {
 // Close drops the temporary file.
 func (s *Stream) Close() error { return s.rows.close() }
 
-// Intake accounts for the examples so far. Copies are not counted, and Deduped only by Condense.
+// Intake accounts for the examples so far. Copies are not counted, and Deduped only by IB2.
 func (s *Stream) Intake() dataset.Intake { return s.intake }
 
 // Add takes the next examples, and keeps no reference to the slice. A *RowError counts from the first of them.

@@ -275,7 +275,8 @@ func binEdges(sorted []float64, count int) (edges []float64) {
 		if first > start && (end-first >= size || end == len(sorted)) {
 			edge, end = sorted[first-1], first
 		}
-		if start = end; end < len(sorted) {
+		start = end
+		if end < len(sorted) {
 			edges = append(edges, edge)
 		}
 	}

@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -119,10 +120,8 @@ func (p *parser) readNumbers() ([]cell.Survey, error) {
 		parts = append(parts, surveys)
 		return func(task, _ int) { failures[task] = p.surveyRows(task, surveys) }
 	})
-	for _, err := range failures {
-		if err != nil {
-			return nil, err
-		}
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
 	}
 	total := make([]cell.Survey, len(p.Names))
 	for _, part := range parts {

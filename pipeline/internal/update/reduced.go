@@ -61,10 +61,7 @@ func frozenVectors(m *model.Model, rows []row) (*vector.Sparse, error) {
 
 // condense keeps the fresh rows that ib2 needs, and notes the others in the draft.
 func (c *change) condense(ctx context.Context, fresh []row) ([]row, error) {
-	classOf := map[string]int32{}
-	for class, name := range c.classes {
-		classOf[name] = int32(class)
-	}
+	classes := dataset.Numbering{Names: c.classes}
 	var sets [2]reduce.Set
 	for i, rows := range [2][]row{c.rows, fresh} {
 		vectors, err := frozenVectors(c.base, rows)
@@ -73,7 +70,7 @@ func (c *change) condense(ctx context.Context, fresh []row) ([]row, error) {
 		}
 		sets[i].Rows = vectors
 		for _, r := range rows {
-			sets[i].Labels = append(sets[i].Labels, classOf[r.Label])
+			sets[i].Labels = append(sets[i].Labels, classes.Number(r.Label))
 		}
 	}
 	needed, err := reduce.Extend(ctx, sets[0], sets[1], c.base.Design().Members[0].Estimator.(classifier.KNN).Metric)
