@@ -126,6 +126,13 @@ func eachBatch(path string, options corpora.ReadOptions, each func(*corpora.Read
 	}
 }
 
+func textsOf(rows []example) (texts []string) {
+	for _, row := range rows {
+		texts = append(texts, row.text)
+	}
+	return texts
+}
+
 // sample takes up to n rows at even steps, since some sets are sorted by label.
 func sample(rows []example, n int) []example {
 	picked := make([]example, min(n, len(rows)))

@@ -73,10 +73,7 @@ func (e *embedder) embed(rows []pipeline.Example) []pipeline.Example {
 
 // seconds is the time that it takes to encode the texts afresh.
 func (e *embedder) seconds(b *bench, rows []example) float64 {
-	var texts []string
-	for _, row := range rows {
-		texts = append(texts, row.text)
-	}
+	texts := textsOf(rows)
 	return b.inProcess(asPeers, func() error {
 		_, _, err := e.EncodeAll(context.Background(), texts, nil)
 		return err
@@ -87,10 +84,7 @@ func (e *embedder) seconds(b *bench, rows []example) float64 {
 func (b *bench) encoders() {
 	rows := sample(b.read(b.set("mr").train), pick(b, 500, 40))
 	file, threads := b.write("encode.tsv", rows), fmt.Sprint(runtime.GOMAXPROCS(0))
-	var texts []string
-	for _, row := range rows {
-		texts = append(texts, row.text)
-	}
+	texts := textsOf(rows)
 	speed := b.table("Texts a second", "kith", "sentence-transformers", "Times as fast", "Target", "ONNX Runtime int8", "Times as fast", "Target")
 	nearness := b.table("Cosine to sentence-transformers", "kith, mean", "Target", "kith, least", "Target", "ONNX Runtime int8, mean", "Least")
 	versions := "missing"
@@ -108,7 +102,8 @@ func (b *bench) encoders() {
 		})
 		data, err := binary.Append(nil, binary.LittleEndian, vectors)
 		b.ok(cmp.Or(err, os.WriteFile(b.path("vectors"), data, 0o600)))
-		peers := b.encoderPeers(name, e.Prefix, threads, file, b.path("vectors"))
+		log.Printf("peers on %s", name)
+		peers := b.script(encoderPython, "encoder.py", name, e.Prefix, threads, file, b.path("vectors"))
 		torch, onnx := b.field(peers, "torch"), b.field(peers, "onnx")
 		speed.row(path.Base(name), rate(ours),
 			rate(torch), times(torch/ours), atLeast(torch/ours, 2.5, times),
@@ -149,12 +144,12 @@ func (b *bench) encoderChoice() {
 	speed.print()
 }
 
-func (b *bench) encoderPeers(args ...string) (r run) {
-	log.Printf("peers on %s", args[0])
-	python, err := encoderPython()
+// script runs a peer's script, with the Python that find gives.
+func (b *bench) script(find func() (string, error), args ...string) (r run) {
+	python, err := find()
 	r.err = err
 	if err == nil {
-		r.stdout, r.err = output(exec.Command(python, append([]string{"encoder.py"}, args...)...))
+		r.stdout, r.err = output(exec.Command(python, args...))
 	}
 	b.ok(r.err)
 	return r
@@ -172,7 +167,11 @@ func condaPython(env string, packages []string) (string, error) {
 	if _, err := os.Stat(python); err == nil {
 		return python, nil
 	}
+	return python, condaCreate(env, packages...)
+}
+
+func condaCreate(env string, packages ...string) error {
 	create := []string{"create", "-y", "-p", env, "--override-channels", "-c", "conda-forge"}
 	_, err := output(exec.Command("micromamba", append(create, packages...)...))
-	return python, err
+	return err
 }

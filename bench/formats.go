@@ -116,7 +116,7 @@ func (b *bench) writeArray(rows []example) string {
 		objects[i] = map[string]string{"label": row.label, "text": row.text}
 	}
 	path := b.path("rows.json")
-	b.ok(os.WriteFile(path, marshal(objects), 0o600))
+	b.ok(os.WriteFile(path, must(json.Marshal(objects)), 0o600))
 	return path
 }
 
@@ -129,10 +129,4 @@ func (b *bench) writeFolders(rows []example) string {
 		}
 	}
 	return root
-}
-
-// marshal is for strings and their containers, which always encode.
-func marshal(value any) []byte {
-	data, _ := json.Marshal(value)
-	return data
 }

@@ -95,19 +95,13 @@ func (b *bench) unfair(peer luceneReport, agreed float64) error {
 
 // sklearnVectors gives those of the training rows, and of a sample of the test rows.
 func (b *bench) sklearnVectors(s set) (rows, queries *vector.Sparse, err error) {
-	texts := func(rows []example) (texts []string) {
-		for _, row := range rows {
-			texts = append(texts, row.text)
-		}
-		return texts
-	}
-	counts, err := textproc.NewCorpus(context.Background(), texts(b.read(s.train)), textproc.Analysis{}).Count(textproc.Sklearn)
+	counts, err := textproc.NewCorpus(context.Background(), textsOf(b.read(s.train)), textproc.Analysis{}).Count(textproc.Sklearn)
 	if err != nil {
 		return nil, nil, err
 	}
 	weights := counts.Fit(textproc.Fitting{Weighting: textproc.Weighting{IDF: 1}})
 	var test textproc.Batch
-	counts.Vectorizer(weights).Transform(texts(sample(b.read(s.test), luceneQueries)), &test)
+	counts.Vectorizer(weights).Transform(textsOf(sample(b.read(s.test), luceneQueries)), &test)
 	return &counts.Transform(weights, nil).Vectors, &test.Vectors, nil
 }
 
@@ -189,9 +183,7 @@ func findJava() (string, error) {
 		}
 	}
 	log.Printf("no JDK %d found; installing one in %s", luceneJava, env)
-	_, err := output(exec.Command("micromamba", "create", "-y", "-p", env, "--override-channels", "-c", "conda-forge",
-		fmt.Sprint("openjdk=", luceneJava)))
-	if err != nil {
+	if err := condaCreate(env, fmt.Sprint("openjdk=", luceneJava)); err != nil {
 		return "", fmt.Errorf("needs Java to run Lucene: set JAVA_HOME to a JDK %d or later (installing one failed: %w)", luceneJava, err)
 	}
 	return installed, nil

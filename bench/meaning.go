@@ -80,18 +80,10 @@ func (b *bench) writeVectors(source string, rows []pipeline.Example) string {
 // meaningPeer runs meaning.py, once for the same arguments.
 func (b *bench) meaningPeer(args ...string) run {
 	key := fmt.Sprint(args)
-	r, done := b.runs[key]
-	if done {
-		return r
+	if _, done := b.runs[key]; !done {
+		b.runs[key] = b.script(setFitPython, append([]string{"meaning.py"}, args...)...)
 	}
-	python, err := setFitPython()
-	r.err = err
-	if err == nil {
-		r.stdout, r.err = output(exec.Command(python, append([]string{"meaning.py"}, args...)...))
-	}
-	b.ok(r.err)
-	b.runs[key] = r
-	return r
+	return b.runs[key]
 }
 
 // setFitPython adds SetFit in an environment over that of the encoder's peers, whose versions so stay as they are.

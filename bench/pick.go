@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"example.com/kith/pipeline"
+	"example.com/kith/pipeline/internal/dataset"
 	"example.com/kith/pipeline/study"
 )
 
@@ -47,11 +48,7 @@ func (b *bench) pickRows(pile, labelled []pipeline.Example, n int, seed uint64) 
 	if !b.ok(err) {
 		return nil
 	}
-	inputs := make([]pipeline.Input, len(pile))
-	for i := range pile {
-		inputs[i].Text = pile[i].Text
-	}
-	b.ok(picker.Offer(context.Background(), inputs, func(i int) pipeline.Example { return pile[i] }))
+	b.ok(picker.Offer(context.Background(), dataset.Inputs(pile), func(i int) pipeline.Example { return pile[i] }))
 	return picker.Picked()
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"example.com/kith/pipeline"
+	"example.com/kith/pipeline/internal/dataset"
 )
 
 // flatMemory is the most that memory may grow and count as the same: the collector's timing alone moves it.
@@ -128,10 +129,7 @@ func (g growth) library(m model) {
 	}
 	add := func(name string, job func([]pipeline.Input) error) {
 		g.add("library, "+name, func(file string) run {
-			var inputs []pipeline.Input
-			for _, row := range g.read(file) {
-				inputs = append(inputs, pipeline.Input{Text: row.text})
-			}
+			inputs := dataset.Inputs(g.examples(file))
 			return run{seconds: g.inProcess(briefly, func() error { return job(inputs) })}
 		})
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -79,18 +80,14 @@ func (s *server) get(path string) request {
 }
 
 func (s *server) post(path string, body any) request {
-	data := marshal(body)
+	data := must(json.Marshal(body))
 	return fmt.Appendf(nil, "POST %s HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s",
 		path, s.addr, len(data), data)
 }
 
 func (s *server) classifyRequests(rows []example, batch int) (requests []request) {
 	for chunk := range slices.Chunk(rows, batch) {
-		texts := make([]string, len(chunk))
-		for i, row := range chunk {
-			texts[i] = row.text
-		}
-		requests = append(requests, s.post("/v1/classify", map[string]any{"texts": texts}))
+		requests = append(requests, s.post("/v1/classify", map[string]any{"texts": textsOf(chunk)}))
 	}
 	return requests
 }

@@ -58,10 +58,7 @@ func (b *bench) capacity() {
 	t := b.table("Set", "Training rows", "Model bytes a row", "Training memory, bytes a row", "Rows classified a second a core")
 	for _, name := range largeSets {
 		m, classifying := b.mainJob(name)
-		rows, size := b.field(m.training, "rows"), failed
-		if info, err := os.Stat(m.path); b.ok(err) {
-			size = float64(info.Size())
-		}
+		rows, size := b.field(m.training, "rows"), b.sizeOf(m.path)
 		rate := float64(len(b.read(b.set(name).test))) / classifying.seconds
 		t.row(name, count(rows), count(size/rows), count(m.training.peak/rows), count(rate/float64(cores)))
 	}
