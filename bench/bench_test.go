@@ -135,3 +135,9 @@ func TestChoose(t *testing.T) {
 		t.Error("a flag after the sections would start the full benchmark")
 	}
 }
+
+func TestFailedTrainingIsNoScore(t *testing.T) {
+	if got := points(newBench(t.TempDir(), io.Discard).macroF1(nil, nil)); got != "failed" {
+		t.Errorf("got %s, want failed", got)
+	}
+}

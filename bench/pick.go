@@ -55,11 +55,11 @@ func (b *bench) pickRows(pile, labelled []pipeline.Example, n int, seed uint64) 
 func (b *bench) macroF1(rows, test []pipeline.Example) float64 {
 	trained, err := pipeline.Train(context.Background(), rows, pipeline.Options{})
 	if !b.ok(err) {
-		return 0
+		return failed
 	}
 	evaluation, err := trained.Evaluate(context.Background(), test)
 	if !b.ok(err) {
-		return 0
+		return failed
 	}
 	return evaluation.Macro.F1
 }
