@@ -2,7 +2,15 @@
 
 package bounds
 
-import "slices"
+import (
+	_ "embed"
+	"slices"
+)
+
+// The build cache does not see a header in another folder. This rebuilds its users when it changes.
+//
+//go:embed macros_arm64.h
+var _ string
 
 func scan(numbers []uint32, mask *Mask) (least, greatest uint32) {
 	const step = 16
