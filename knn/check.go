@@ -44,7 +44,7 @@ func (p *Postings) valid(rows *vector.Sparse, m Metric) bool {
 func (v *Inverted) valid(rows *vector.Sparse) bool {
 	slots := len(v.Owners)
 	return slots > 0 && slots <= rows.Len() && v.MaxLength > 0 && v.MaxTerms > 0 &&
-		len(v.Starts) == rows.Width+1 && int(v.Starts[rows.Width]) == len(v.Runs) &&
+		len(v.Starts) == rows.Width+1 && int(v.Starts[rows.Width]) == len(v.Runs) && len(v.Runs) > 0 &&
 		len(v.Levels) == len(v.Steps)*v.stride() && bounds.Finite(v.Steps) &&
 		len(v.Reach) == (slots+blockSlots-1)/blockSlots && bounds.Finite(v.Reach) && (len(v.Spare) == 0 || len(v.Spare) == len(v.Reach)) &&
 		parallel.All(v.validRuns, func() bool { return slices.IsSorted(v.Starts) && suitsInverted(rows) && v.validOwners(rows.Len()) })

@@ -58,6 +58,8 @@ func (v *Inverted) stride() int { return ((len(v.Owners)+63)/64 | 1) * 64 }
 
 func (v *Inverted) tiles() int { return (len(v.Owners) + tileSlots - 1) / tileSlots }
 
+func (v *Inverted) blocksIn(tile int) int { return min(len(v.Reach)-tile*tileBlocks, tileBlocks) }
+
 // suitsInverted reports whether the rows have values, all positive, and no more
 // of them than a run can address.
 func suitsInverted(rows *vector.Sparse) bool {
@@ -74,18 +76,22 @@ func allPositive(values []float32) bool {
 // rowsAhead is how many rows are fetched together, so that their cache misses overlap.
 const rowsAhead = 32
 
-// fetch gives the rows of up to rowsAhead entries of Owners, on their way to the cache.
-func (v *Inverted) fetch(rows *vector.Sparse, owners []int32, into *[rowsAhead]vector.Row) []vector.Row {
-	var spans [rowsAhead][2]int64
+// span is where a row lies in its matrix.
+type span struct{ start, end uint32 }
+
+func (s span) of(rows *vector.Sparse) vector.Row {
+	return vector.Row{Cols: rows.Cols[s.start:s.end], Values: rows.Values[s.start:s.end]}
+}
+
+// locate finds the rows of some entries of Owners.
+func (v *Inverted) locate(rows *vector.Sparse, owners []int32, into []span) []span {
+	into = resized(into, len(owners))
 	for i, row := range owners {
 		if row < 0 {
 			row = v.Copies[^row+1]
 		}
-		spans[i] = [2]int64(rows.Starts[row:])
+		starts := rows.Starts[row : row+2]
+		into[i] = span{uint32(starts[0]), uint32(starts[1])}
 	}
-	for i, span := range spans[:len(owners)] {
-		into[i].Cols, into[i].Values = rows.Cols[span[0]:span[1]], rows.Values[span[0]:span[1]]
-	}
-	prefetchRows(into[:len(owners)])
-	return into[:len(owners)]
+	return into
 }

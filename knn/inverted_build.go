@@ -118,6 +118,7 @@ type tileWriter struct {
 	terms    []uint32 // of the tile's postings, in slot order
 	postings []uint32
 	distinct []uint32
+	spans    []span
 }
 
 func (w *tileWriter) write(tile int) []termRun {
@@ -154,12 +155,14 @@ func (w *tileWriter) write(tile int) []termRun {
 
 // gather reads a tile's rows into Levels, terms and postings.
 func (w *tileWriter) gather(tile int) {
-	var ahead [rowsAhead]vector.Row
 	stride, scale := w.stride(), maxWeight/w.MaxLength
 	terms, postings, columns := w.terms, w.postings, w.column
 	slot, n := tile*tileSlots, 0
-	for owners := range slices.Chunk(w.Owners[slot:min(slot+tileSlots, len(w.Owners))], rowsAhead) {
-		for _, row := range w.fetch(w.rows, owners, &ahead) {
+	w.spans = w.locate(w.rows, w.Owners[slot:min(slot+tileSlots, len(w.Owners))], w.spans)
+	for spans := range slices.Chunk(w.spans, rowsAhead) {
+		prefetchRows(w.rows.Cols, w.rows.Values, spans)
+		for _, span := range spans {
+			row := span.of(w.rows)
 			for i, term := range row.Cols {
 				value := float64(row.Values[i])
 				if column := int(columns[term]) - 1; column >= 0 {

@@ -69,20 +69,26 @@ func (p *tileProbe) start(v *Inverted, query vector.Row) bool {
 
 func (p *tileProbe) addTerms(v *Inverted) {
 	const postingScale = float64(1<<(weightShift-16)) / maxWeight
-	stride, square := v.stride(), 0.0
+	// Nothing here branches on a term, so the cache misses overlap.
+	all := resized(p.cursors, len(p.query.Cols))
 	for i, term := range p.query.Cols {
-		at, end, value := v.Starts[term], v.Starts[term+1], float64(p.query.Values[i])*p.scale
-		if at == end {
-			continue
+		at := v.Starts[term]
+		all[i] = cursor{run: run(v.Runs[min(int(at), len(v.Runs)-1)]), at: at + 1, end: v.Starts[term+1]}
+	}
+	p.cursors = all[:0]
+	stride, square := v.stride(), 0.0
+	for i, c := range all {
+		value := float64(p.query.Values[i]) * p.scale
+		switch {
+		case c.at > c.end: // no row has the term
+		case c.run.tile() != noTile:
+			c.weight = int64(value*v.MaxLength*postingScale) + 1
+			p.cursors = append(p.cursors, c)
+		default:
+			column := c.run.start()
+			p.addFrequent(v.Levels[column*stride:(column+1)*stride], uint16(value*v.Steps[column]*256)+1)
+			square += value * value
 		}
-		first := run(v.Runs[at])
-		if first.tile() != noTile {
-			p.cursors = append(p.cursors, cursor{first, at + 1, end, int64(value*v.MaxLength*postingScale) + 1})
-			continue
-		}
-		column := first.start()
-		p.addFrequent(v.Levels[column*stride:(column+1)*stride], uint16(value*v.Steps[column]*256)+1)
-		square += value * value
 	}
 	p.pull = math.Sqrt(square) * v.MaxLength
 	p.over += p.excess
@@ -117,4 +123,18 @@ func (p *tileProbe) admit(candidates []candidate, k int) {
 	}
 	p.candidates, p.bin, p.ahead = append(p.candidates, candidates...), bin, ahead
 	p.floor = max(p.floor, bin<<binShift-p.over-p.under)
+}
+
+// seed sets the floor by the scores of distinct slots, before any is admitted.
+func (p *tileProbe) seed(peaks []blockScores, k int) {
+	var counts [len(p.bins)]uint16
+	for i := range peaks {
+		for _, score := range &peaks[i] {
+			counts[score>>binShift]++
+		}
+	}
+	for above := len(peaks)*blockSlots - int(counts[0]); above >= k; above -= int(counts[p.bin]) {
+		p.bin++
+	}
+	p.floor = max(p.floor, p.bin<<binShift-p.over-p.under)
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"example.com/kith/knn/vector"
 )
 
 // rescorer turns candidates into neighbours, by the float64 definition.
@@ -16,7 +14,8 @@ type rescorer struct {
 	owners []int32
 	scored []Neighbour // of copies, only the first
 	copied []Neighbour // the slots among those that have copies; Row is an entry of Owners
-	ahead  [rowsAhead]vector.Row
+	spans  []span
+	scores []float64
 	ranker
 }
 
@@ -40,11 +39,7 @@ func (r *rescorer) rescore(p *tileProbe, k int) {
 	if len(p.candidates) == 0 {
 		return
 	}
-	r.query.terms, r.query.filter = len(p.query.Cols), filter{}
-	for i, term := range p.query.Cols {
-		r.query.weights[term] = p.query.Values[i]
-		r.query.add(term)
-	}
+	r.query.set(p.query)
 	// The k likeliest come first: their exact scores rule out more than the floor can.
 	r.scored, r.copied = append(r.scored[:0], p.found...), r.copied[:0]
 	contenders := scoring(p.candidates, p.candidates, p.floor, maxScore+1)
@@ -71,29 +66,29 @@ func scoring(dst, src []candidate, lo, hi int) []candidate {
 
 // score adds to scored the candidates that match the query, and gives the lowest of their exact scores.
 func (r *rescorer) score(candidates []candidate) (lowest float64) {
-	v, owners := r.ix.Inverted, r.owners[:0]
-	for _, c := range candidates {
-		if int(c.slot) < len(v.Owners) { // a floor of 0 admits the padding of the last block
-			owners = append(owners, v.Owners[c.slot])
-		}
+	v, owners := r.ix.Inverted, resized(r.owners, len(candidates))
+	for i, c := range candidates {
+		owners[i] = v.Owners[min(int(c.slot), len(v.Owners)-1)]
 	}
-	r.owners = owners
-	least := math.Float64bits(math.Inf(1)) // positive floats order as their bits
-	for ; len(owners) > 0; owners = owners[min(rowsAhead, len(owners)):] {
-		rows := v.fetch(&r.ix.Rows, owners[:min(rowsAhead, len(owners))], &r.ahead)
-		var scores [rowsAhead]float64
-		dots(&r.query, rows, scores[:])
-		for i, score := range scores[:len(rows)] {
-			if score > 0 {
-				row := owners[i]
-				if row < 0 {
-					r.copied, row = append(r.copied, Neighbour{row, score}), v.Copies[^row+1]
-				}
-				r.scored = append(r.scored, Neighbour{row, score})
-				least = min(least, math.Float64bits(score))
+	spans, scores := v.locate(&r.ix.Rows, owners, r.spans), resized(r.scores, len(owners))
+	r.owners, r.spans, r.scores = owners, spans, scores
+	for lo := 0; lo < len(spans); lo += rowsAhead {
+		hi := min(lo+rowsAhead, len(spans))
+		prefetchRows(r.ix.Rows.Cols, r.ix.Rows.Values, spans[lo:hi])
+		dots(&r.query, &r.ix.Rows, spans[lo:hi], scores[lo:hi])
+	}
+	least, scored := math.Float64bits(math.Inf(1)), r.scored // positive floats order as their bits
+	for i, score := range scores {
+		if score > 0 && int(candidates[i].slot) < len(v.Owners) { // a floor of 0 admits the padding of the last block
+			row := owners[i]
+			if row < 0 {
+				r.copied, row = append(r.copied, Neighbour{row, score}), v.Copies[^row+1]
 			}
+			scored = append(scored, Neighbour{row, score})
+			least = min(least, math.Float64bits(score))
 		}
 	}
+	r.scored = scored
 	return math.Float64frombits(least)
 }
 

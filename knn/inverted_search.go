@@ -14,18 +14,19 @@ const (
 	// for its k, before they are scored exactly. Only masses of near ties get there.
 	maxPending = 4096
 	// fewPostings is the number in a tile below which walking them again is quicker than a sift.
-	fewPostings = tileSlots / 20
-	maxListed   = max(tileBlocks, fewPostings) // blocks from one sift or retrace
+	// It is below tileBlocks, since each may list a block.
+	fewPostings = tileSlots / 40
 )
 
 // invertedSearcher takes a batch of queries through each tile in turn, so that
 // they share the cost of fetching it.
 type invertedSearcher struct {
 	tile     cells // all 0 between visits
-	hits     [maxListed]hit
-	unpacked [maxListed * blockSlots]candidate
+	hits     [tileBlocks]hit
+	unpacked [tileBlocks * blockSlots]candidate
 	all      [tileBlocks]uint16 // every block's number
-	kept     [maxListed]uint16
+	peaks    [tileBlocks]blockScores
+	kept     [tileBlocks]uint16
 	runs     [][]uint32 // those scattered into the tile
 	inverted *Inverted
 	probes   []tileProbe
@@ -75,10 +76,15 @@ func (s *invertedSearcher) visit(tile, k int) {
 	for i, p := range s.active {
 		prefetchRuns(v.Postings, v.Runs, s.active[min(i+1, len(s.active)-1)].cursors, tile)
 		touched := s.scatterRuns(p, tile)
-		if cut := p.cut(v.Reach[tile*tileBlocks]); tile > 0 && cut >= 0 && touched < fewPostings {
-			s.collect(p, tile, s.retraceRuns(cut), 0, k)
-		} else {
-			s.collectInSteps(p, tile, k)
+		switch cut := p.cut(v.Reach[tile*tileBlocks]); {
+		case tile == 0:
+			s.collectFirst(p, k)
+		case cut < 0:
+			s.collect(p, tile, s.allButSpare(tile, k), p.frequent, 0, k)
+		case touched < fewPostings:
+			s.collect(p, tile, s.retraceRuns(cut), p.frequent, 0, k)
+		default:
+			s.collect(p, tile, s.siftBlocks(tile, cut), p.frequent, cut, k)
 		}
 		if len(p.candidates) > 16*k+maxPending {
 			s.rescore(p, k)
@@ -86,20 +92,18 @@ func (s *invertedSearcher) visit(tile, k int) {
 	}
 }
 
-// collectInSteps takes a fresh cut whenever the slots seen have grown by a
-// quarter, since that is the pace at which the floor rises and the reach falls.
-func (s *invertedSearcher) collectInSteps(p *tileProbe, tile, k int) {
-	before := tile * tileBlocks
-	reach := s.inverted.Reach[before:min(before+tileBlocks, len(s.inverted.Reach))]
-	for lo := 0; lo < len(reach); {
-		hi := min(lo+max((before+lo)/4, k/blockSlots+1), len(reach))
-		if cut := p.cut(reach[lo]); cut >= 0 {
-			s.collect(p, tile, s.siftBlocks(lo, hi, cut), cut, k)
-		} else {
-			s.collect(p, tile, s.allButSpare(tile, lo, hi, k), 0, k)
-		}
-		lo = hi
+// collectFirst completes every score in the first tile, where there is no floor yet to drop
+// blocks by. The highest scores of about 2k groups of slots then give one.
+func (s *invertedSearcher) collectFirst(p *tileProbe, k int) {
+	blocks, peaks := s.allButSpare(0, k), s.peaks[:min(2*k/blockSlots+1, tileBlocks)]
+	clear(peaks)
+	addColumns(&s.tile, blocks, p.frequent, peaks)
+	p.seed(peaks, k)
+	cut := max(p.floor-1, 0)
+	if p.floor > 0 {
+		blocks = s.siftBlocks(0, cut)
 	}
+	s.collect(p, 0, blocks, nil, cut, k)
 }
 
 // retraceRuns lists the blocks that have a cell above cut, and clears the other cells.
@@ -111,10 +115,10 @@ func (s *invertedSearcher) retraceRuns(cut int) []uint16 {
 	return kept
 }
 
-// siftBlocks lists those of blocks lo to hi that have a cell above cut, and lowers the cells by it.
-func (s *invertedSearcher) siftBlocks(lo, hi, cut int) []uint16 {
-	kept := s.kept[:0]
-	for ; lo < hi; lo += 64 {
+// siftBlocks lists the blocks that have a cell above cut, and lowers the cells by it.
+func (s *invertedSearcher) siftBlocks(tile, cut int) []uint16 {
+	kept, hi := s.kept[:0], s.inverted.blocksIn(tile)
+	for lo := 0; lo < hi; lo += 64 {
 		for mask := sift(&s.tile, lo, min(lo+64, hi), uint16(cut)); mask != 0; mask &= mask - 1 {
 			kept = append(kept, uint16(lo+bits.TrailingZeros64(mask)))
 		}
@@ -144,12 +148,12 @@ func (s *invertedSearcher) scatterRuns(p *tileProbe, tile int) (touched int) {
 	return touched
 }
 
-// collect completes the scores of blocks whose cells were lowered by base.
-func (s *invertedSearcher) collect(p *tileProbe, tile int, blocks []uint16, base, k int) {
+// collect adds some frequent terms to blocks whose cells were lowered by base, and admits the slots that reach the floor.
+func (s *invertedSearcher) collect(p *tileProbe, tile int, blocks []uint16, terms []frequentTerm, base, k int) {
 	if len(blocks) == 0 {
 		return
 	}
 	first := tile * tileSlots
-	n := finish(&s.tile, first, blocks, p.frequent, uint16(base), uint16(p.floor), s.hits[:])
+	n := finish(&s.tile, first, blocks, terms, uint16(base), uint16(p.floor), s.hits[:])
 	p.admit(s.unpacked[:unpack(s.hits[:n], first, s.unpacked[:])], k)
 }

@@ -136,11 +136,10 @@ func sortKeys(keys []uint64) []uint64 {
 	return keys
 }
 
-// toStarts replaces each count by the sum of those before it, and gives the largest.
-func toStarts(counts []int32) (largest int32) {
+// toStarts replaces each count by the sum of those before it.
+func toStarts(counts []int32) {
 	sum := int32(0)
 	for i, count := range counts {
-		counts[i], sum, largest = sum, sum+count, max(largest, count)
+		counts[i], sum = sum, sum+count
 	}
-	return largest
 }

@@ -49,7 +49,7 @@ func TestFixedPointScoresKeepWithinTheirBounds(t *testing.T) {
 			finish(&s.tile, 0, s.all[:len(v.Reach)], p.frequent, 0, 0, s.hits[:])
 			for slot := range v.Owners {
 				score := int(s.hits[slot/blockSlots].scores[slot%blockSlots])
-				exact := p.scale * p.query.Dot(v.fetch(&ix.Rows, v.Owners[slot:slot+1], &s.ahead)[0])
+				exact := p.scale * p.query.Dot(v.locate(&ix.Rows, v.Owners[slot:slot+1], nil)[0].of(&ix.Rows))
 				if exact < float64(score-p.over) || exact > float64(score+p.under) || exact > 0 && score < p.floor {
 					t.Fatalf("slot %d scores %d for %v; over %d, under %d, floor %d", slot, score, exact, p.over, p.under, p.floor)
 				}

@@ -45,13 +45,14 @@ func (b *builder) areTwins(one, other vector.Row) bool {
 	}
 }
 
-// allButSpare lists blocks lo to hi of a tile, but for those of spare rows that no posting touched.
-func (s *invertedSearcher) allButSpare(tile, lo, hi, k int) []uint16 {
+// allButSpare lists the blocks of a tile, but for those of spare rows that no posting touched.
+func (s *invertedSearcher) allButSpare(tile, k int) []uint16 {
+	hi := s.inverted.blocksIn(tile)
 	if k > enoughTwins || len(s.inverted.Spare) == 0 {
-		return s.all[lo:hi]
+		return s.all[:hi]
 	}
 	kept, spare := s.kept[:0], s.inverted.Spare[tile*tileBlocks:]
-	for ; lo < hi; lo += 64 {
+	for lo := 0; lo < hi; lo += 64 {
 		touched := sift(&s.tile, lo, min(lo+64, hi), 0)
 		for i, isSpare := range spare[lo:min(lo+64, hi)] {
 			if isSpare == 0 || touched>>i&1 != 0 {

@@ -2,8 +2,6 @@ package knn
 
 import (
 	"math/bits"
-
-	"example.com/kith/knn/vector"
 )
 
 // This file defines the inner loops of the inverted search. Assembly versions
@@ -19,6 +17,8 @@ const (
 // the rest keep any 16-bit position in bounds without a check.
 type cells [1 << 16]uint16
 
+type blockScores [blockSlots]uint16
+
 // frequentTerm is a query term that has a dense column.
 type frequentTerm struct {
 	levels []uint8
@@ -27,7 +27,7 @@ type frequentTerm struct {
 
 // hit is a block in which some slot reached the floor.
 type hit struct {
-	scores [blockSlots]uint16
+	scores blockScores
 	lanes  uint32 // a bit for each such slot
 	block  uint32
 	_      [24]byte // to a multiple of the vector size
@@ -51,7 +51,7 @@ func scatterGeneric(tile *cells, postings []uint32, weight int64) {
 // stopping at 0. It gives a bit for each block that is not left all 0.
 func siftGeneric(tile *cells, lo, hi int, cut uint16) (kept uint64) {
 	for block := lo; block < hi; block++ {
-		scores := (*[blockSlots]uint16)(tile[block*blockSlots:])
+		scores := (*blockScores)(tile[block*blockSlots:])
 		left := uint32(0)
 		for i := range scores {
 			score := max(uint32(scores[i]), uint32(cut)) - uint32(cut)
@@ -89,30 +89,50 @@ func retrace(tile *cells, postings []uint32, cut uint16, kept []uint16) []uint16
 	return kept
 }
 
-// finishGeneric adds base and the frequent terms to the cells of the blocks, with
-// saturation, and clears the cells. The tile starts at the slot first. It lists
-// in hits, which must be as long as blocks, those that reach floor, and counts them.
+// addTerms adds base and the frequent terms to the scores of the block that starts at a slot, with saturation.
+func (scores *blockScores) addTerms(slot int, terms []frequentTerm, base uint16) {
+	var sums [blockSlots]uint32
+	for _, term := range terms {
+		levels, weight := (*[blockSlots]uint8)(term.levels[slot:]), uint32(term.weight[0])
+		for i := range blockSlots / 2 {
+			sums[i] += uint32(levels[2*i]) * weight >> 8
+			sums[i+blockSlots/2] += uint32(levels[2*i+1]) * weight >> 8
+		}
+	}
+	for i, sum := range &sums {
+		scores[i] = uint16(min(sum+uint32(scores[i])+uint32(base), maxScore))
+	}
+}
+
+// addColumnsGeneric adds the frequent terms to blocks of the first tile. Each
+// block raises one of the peaks, which take turns, to its own scores.
+func addColumnsGeneric(tile *cells, blocks []uint16, terms []frequentTerm, peaks []blockScores) {
+	for turn, block := range blocks {
+		at := int(block) * blockSlots
+		scores, peak := (*blockScores)(tile[at:]), &peaks[turn%len(peaks)]
+		scores.addTerms(at, terms, 0)
+		for i, score := range scores {
+			peak[i] = max(peak[i], score)
+		}
+	}
+}
+
+// finishGeneric adds base and the frequent terms to the cells of the blocks, and
+// clears the cells. The tile starts at the slot first. It lists in hits,
+// which must be as long as blocks, those that reach floor, and counts them.
 func finishGeneric(tile *cells, first int, blocks []uint16, terms []frequentTerm, base, floor uint16, hits []hit) int {
 	n := 0
 	for _, block := range blocks {
 		at := int(block) * blockSlots
-		var sums [blockSlots]uint32
-		for _, term := range terms {
-			levels, weight := (*[blockSlots]uint8)(term.levels[first+at:]), uint32(term.weight[0])
-			for i := range blockSlots / 2 {
-				sums[i] += uint32(levels[2*i]) * weight >> 8
-				sums[i+blockSlots/2] += uint32(levels[2*i+1]) * weight >> 8
-			}
-		}
-		scores, h := (*[blockSlots]uint16)(tile[at:]), &hits[n]
-		h.block, h.lanes = uint32(block), 0
-		for i := range sums {
-			h.scores[i] = uint16(min(sums[i]+uint32(scores[i])+uint32(base), maxScore))
-			if h.scores[i] >= floor {
+		scores, h := (*blockScores)(tile[at:]), &hits[n]
+		h.scores, h.block, h.lanes = *scores, uint32(block), 0
+		clear(scores[:])
+		h.scores.addTerms(first+at, terms, base)
+		for i, score := range &h.scores {
+			if score >= floor {
 				h.lanes |= 1 << i
 			}
 		}
-		clear(scores[:])
 		if h.lanes != 0 {
 			n++
 		}
@@ -143,32 +163,4 @@ func betweenGeneric(dst, src []candidate, lo, hi int) (n int) {
 		}
 	}
 	return n
-}
-
-// filter has a bit for each of a query's terms, modulo its size.
-type filter [32]uint32
-
-func (f *filter) add(term uint32) { f[term/32%32] |= 1 << (term % 32) }
-
-// denseQuery is a query as its exact scores need it.
-type denseQuery struct {
-	weights []float32 // by term
-	terms   int
-	filter
-}
-
-// dotEach gives the exact scores of up to rowsAhead rows.
-func dotEach(query *denseQuery, rows []vector.Row, scores []float64) {
-	for i := range rows {
-		scores[i] = dot(query.weights, &rows[i], &rows[min(i+2, len(rows)-1)])
-	}
-}
-
-// dotGeneric is vector.Row.Dot for a dense query: adding its zeros changes no bit.
-func dotGeneric(weights []float32, row *vector.Row) float64 {
-	sum, values := 0.0, row.Values[:len(row.Cols)]
-	for i, term := range row.Cols {
-		sum += float64(weights[term]) * float64(values[i])
-	}
-	return sum
 }

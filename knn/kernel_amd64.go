@@ -3,8 +3,6 @@
 package knn
 
 import (
-	"math/bits"
-
 	"golang.org/x/sys/cpu"
 
 	"example.com/kith/knn/vector"
@@ -13,59 +11,52 @@ import (
 var hasAVX512 = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2 && cpu.X86.HasBMI2
 
 // dot fetches the row later as it goes.
-func dot(weights []float32, row, later *vector.Row) float64 {
-	if len(row.Cols) == 0 {
+func dot(weights []float32, rows *vector.Sparse, row, later span) float64 {
+	if row.start == row.end {
 		return 0
 	}
-	_ = weights[row.Cols[len(row.Cols)-1]] // the highest column
-	return dotSSE2(&weights[0], row, later)
+	return dotSSE2(&weights[0], &rows.Cols[0], &rows.Values[0], row, later.start)
 }
 
 // dots skips the terms that the filter rules out, which are most of them if the query is short.
-func dots(query *denseQuery, rows []vector.Row, scores []float64) {
-	const longQuery, matched = 128, 64
-	if !hasAVX512 || query.terms > longQuery {
-		dotEach(query, rows, scores)
+// One flat list of the others leaves no branch to mispredict at the end of each row.
+func dots(query *denseQuery, rows *vector.Sparse, spans []span, scores []float64) {
+	const longQuery, mostValues = 128, 1 << 16
+	size := 0
+	for _, span := range spans {
+		size += int(span.end - span.start)
+	}
+	if !hasAVX512 || query.terms > longQuery || size > mostValues {
+		dotEach(query, rows, spans, scores)
 		return
 	}
-	var masks [rowsAhead]uint64
-	matchAVX512(&query.filter, rows, masks[:len(rows)])
-	weights := query.weights
-	for i, mask := range masks[:len(rows)] {
-		sum, cols := 0.0, rows[i].Cols
-		values := rows[i].Values[:len(cols)]
-		for ; mask != 0; mask &= mask - 1 {
-			at := bits.TrailingZeros64(mask)
-			sum += float64(weights[cols[at]]) * float64(values[at])
-		}
-		for at := matched; at < len(cols); at++ {
-			sum += float64(weights[cols[at]]) * float64(values[at])
-		}
-		scores[i] = sum
+	query.matches = resized(query.matches, size+16) // they are written 16 at a time
+	var sums [rowsAhead]float64
+	weights, cols, values := query.weights, rows.Cols, rows.Values[:len(rows.Cols)]
+	for _, m := range query.matches[:matchAVX512(&query.filter, cols, spans, query.matches)] {
+		sums[m.row%rowsAhead] += float64(weights[cols[m.at]]) * float64(values[m.at])
 	}
+	copy(scores, sums[:])
 }
 
-// matchAVX512 gives each row a bit for each of its first 64 terms that passes the filter.
+// matchAVX512 lists the values of the rows that pass the filter, in order, and counts them.
 //
 //go:noescape
-func matchAVX512(f *filter, rows []vector.Row, masks []uint64)
+func matchAVX512(f *filter, cols []uint32, spans []span, into []match) int
 
 //go:noescape
-func dotSSE2(weights *float32, row, later *vector.Row) float64
+func dotSSE2(weights *float32, cols *uint32, values *float32, row span, later uint32) float64
 
-//go:noescape
-func scatter(tile *cells, postings []uint32, weight int64)
-
-// prefetchRuns starts to fetch the head of each cursor's run in the tile,
-// and the entry of the run after it.
-//
-//go:noescape
-func prefetchRuns(postings []uint32, runs []uint64, cursors []cursor, tile int)
-
-// prefetchRows starts to fetch the first 48 or so terms of each row.
-//
-//go:noescape
-func prefetchRows(rows []vector.Row)
+func addColumns(tile *cells, blocks []uint16, terms []frequentTerm, peaks []blockScores) {
+	switch {
+	case hasAVX512:
+		addColumnsAVX512(tile, blocks, terms, peaks)
+	case cpu.X86.HasAVX2:
+		addColumnsAVX2(tile, blocks, terms, peaks)
+	default:
+		addColumnsGeneric(tile, blocks, terms, peaks)
+	}
+}
 
 func sift(tile *cells, lo, hi int, cut uint16) uint64 {
 	if cpu.X86.HasAVX2 {
@@ -112,3 +103,9 @@ func unpackAVX512(hits []hit, first int, into []candidate) int
 
 //go:noescape
 func betweenAVX512(dst, src []candidate, lo, hi int) int
+
+//go:noescape
+func addColumnsAVX512(tile *cells, blocks []uint16, terms []frequentTerm, peaks []blockScores)
+
+//go:noescape
+func addColumnsAVX2(tile *cells, blocks []uint16, terms []frequentTerm, peaks []blockScores)

@@ -2,7 +2,6 @@
 
 #include "go_asm.h"
 #include "textflag.h"
-#include "row.h"
 
 // kernel.go defines what these do.
 //
@@ -99,18 +98,22 @@ cursor:
 done:
 	RET
 
-// func prefetchRows(rows []vector.Row)
-TEXT ·prefetchRows(SB), NOSPLIT, $0-24
-	MOVQ  rows_base+0(FP), SI
-	MOVQ  rows_len+8(FP), CX
+// func prefetchRows(cols []uint32, values []float32, spans []span)
+TEXT ·prefetchRows(SB), NOSPLIT, $0-72
+	MOVQ  cols_base+0(FP), R9
+	MOVQ  values_base+24(FP), R10
+	MOVQ  spans_base+48(FP), SI
+	MOVQ  spans_len+56(FP), CX
+	MOVL  $48, R8
 	TESTQ CX, CX
 	JZ    done
 
 row:
-	MOVQ       ROW_COLS(SI), AX
-	MOVQ       ROW_LEN(SI), DX
-	MOVQ       ROW_VALUES(SI), BX
-	MOVL       $48, R8
+	MOVL       span_start(SI), BX
+	MOVL       span_end(SI), DX
+	SUBL       BX, DX
+	LEAQ       (R9)(BX*4), AX
+	LEAQ       (R10)(BX*4), BX
 	CMPQ       DX, R8
 	CMOVQGT    R8, DX
 	PREFETCHT0 (AX)
@@ -119,23 +122,26 @@ row:
 	PREFETCHT0 (BX)(DX*2)
 	PREFETCHT0 -4(AX)(DX*4)
 	PREFETCHT0 -4(BX)(DX*4)
-	ADDQ       $ROW_SIZE, SI
+	ADDQ       $span__size, SI
 	DECQ       CX
 	JNZ        row
 
 done:
 	RET
 
-// func dotSSE2(weights *float32, row, later *vector.Row) float64
-TEXT ·dotSSE2(SB), NOSPLIT, $0-32
+// func dotSSE2(weights *float32, cols *uint32, values *float32, row span, later uint32) float64
+TEXT ·dotSSE2(SB), NOSPLIT, $0-48
 	MOVQ weights+0(FP), DI
-	MOVQ row+8(FP), AX
-	MOVQ ROW_COLS(AX), SI
-	MOVQ ROW_LEN(AX), R8
-	MOVQ ROW_VALUES(AX), DX
-	MOVQ later+16(FP), AX
-	MOVQ ROW_COLS(AX), R9
-	MOVQ ROW_VALUES(AX), R10
+	MOVQ cols+8(FP), SI
+	MOVQ values+16(FP), DX
+	MOVL later+32(FP), AX
+	LEAQ (SI)(AX*4), R9
+	LEAQ (DX)(AX*4), R10
+	MOVL row_start+24(FP), AX
+	MOVL row_end+28(FP), R8
+	SUBL AX, R8
+	LEAQ (SI)(AX*4), SI
+	LEAQ (DX)(AX*4), DX
 
 	// The first term counts here only if that leaves an even number.
 	MOVQ     R8, CX
@@ -171,7 +177,7 @@ pair:
 	JLT        pair
 
 done:
-	MOVSD X0, ret+24(FP)
+	MOVSD X0, ret+40(FP)
 	RET
 
 // func siftAVX2(tile *cells, lo, hi int, cut uint16) uint64
@@ -212,6 +218,71 @@ block:
 	MOVQ DX, ret+32(FP)
 	RET
 
+// ADD_TERM adds the term at BX to Y0 and Y1, the block that starts at slot CX, and steps to the next term.
+// Y11 has the high byte of each word set.
+#define ADD_TERM \
+	MOVQ         frequentTerm_levels(BX), AX \
+	VPBROADCASTD frequentTerm_weight(BX), Y4 \
+	VMOVDQU      (AX)(CX*1), Y3              \
+	VPSLLW       $8, Y3, Y2                  \
+	VPAND        Y11, Y3, Y3                 \
+	VPMULHUW     Y4, Y2, Y2                  \
+	VPMULHUW     Y4, Y3, Y3                  \
+	VPADDUSW     Y2, Y0, Y0                  \
+	VPADDUSW     Y3, Y1, Y1                  \
+	ADDQ         $frequentTerm__size, BX
+
+// func addColumnsAVX2(tile *cells, blocks []uint16, terms []frequentTerm, peaks []blockScores)
+TEXT ·addColumnsAVX2(SB), NOSPLIT, $0-80
+	MOVQ     tile+0(FP), DI
+	MOVQ     blocks_base+8(FP), SI
+	MOVQ     blocks_len+16(FP), R9         // blocks left
+	MOVQ     terms_base+32(FP), R10
+	MOVQ     terms_len+40(FP), R11
+	IMUL3Q   $frequentTerm__size, R11, R11
+	ADDQ     R10, R11                      // end of terms
+	MOVQ     peaks_base+56(FP), R8
+	MOVQ     peaks_len+64(FP), R13
+	SHLQ     $6, R13
+	ADDQ     R8, R13                       // end of peaks
+	MOVQ     R8, R12                       // the next peak
+	VPCMPEQW Y11, Y11, Y11
+	VPSLLW   $8, Y11, Y11
+	TESTQ    R9, R9
+	JZ       done
+
+block:
+	MOVWLZX (SI), CX
+	SHLQ    $5, CX
+	VMOVDQU (DI)(CX*2), Y0
+	VMOVDQU 32(DI)(CX*2), Y1
+	MOVQ    R10, BX
+	JMP     next
+	PCALIGN $32
+
+term:
+	ADD_TERM
+
+next:
+	CMPQ    BX, R11
+	JB      term
+	VMOVDQU Y0, (DI)(CX*2)
+	VMOVDQU Y1, 32(DI)(CX*2)
+	VPMAXUW (R12), Y0, Y0
+	VPMAXUW 32(R12), Y1, Y1
+	VMOVDQU Y0, (R12)
+	VMOVDQU Y1, 32(R12)
+	ADDQ    $64, R12
+	CMPQ    R12, R13
+	CMOVQEQ R8, R12
+	ADDQ    $2, SI
+	DECQ    R9
+	JNZ     block
+
+done:
+	VZEROUPPER
+	RET
+
 // func finishAVX2(tile *cells, first int, blocks []uint16, terms []frequentTerm, base, floor uint16, hits []hit) int
 TEXT ·finishAVX2(SB), NOSPLIT, $0-104
 	MOVQ         tile+0(FP), DI
@@ -231,7 +302,7 @@ TEXT ·finishAVX2(SB), NOSPLIT, $0-104
 	VPBROADCASTW X9, Y9
 	VPXOR        Y10, Y10, Y10
 	VPCMPEQW     Y11, Y11, Y11
-	VPSLLW       $8, Y11, Y11                 // the high byte of each word
+	VPSLLW       $8, Y11, Y11
 	MOVQ         hits_base+72(FP), R12        // the next hit
 	XORL         R13, R13                     // hits so far
 	CMPQ         SI, R9
@@ -257,19 +328,10 @@ block:
 	PCALIGN  $32
 
 term:
-	MOVQ         frequentTerm_levels(BX), AX
-	VPBROADCASTD frequentTerm_weight(BX), Y4
-	VMOVDQU      (AX)(CX*1), Y3
-	PREFETCHT0   (AX)(DX*1)
-	VPSLLW       $8, Y3, Y2
-	VPAND        Y11, Y3, Y3
-	VPMULHUW     Y4, Y2, Y2
-	VPMULHUW     Y4, Y3, Y3
-	VPADDUSW     Y2, Y0, Y0
-	VPADDUSW     Y3, Y1, Y1
-	ADDQ         $frequentTerm__size, BX
-	CMPQ         BX, R11
-	JB           term
+	ADD_TERM
+	PREFETCHT0 (AX)(DX*1)
+	CMPQ       BX, R11
+	JB         term
 
 compare:
 	VPMAXUW   Y0, Y1, Y2

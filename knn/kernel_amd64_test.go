@@ -10,6 +10,7 @@ func TestTheNarrowerKernelsToo(t *testing.T) {
 	}
 	hasAVX512 = false
 	t.Cleanup(func() { hasAVX512 = true })
+	t.Run("columns", TestAddColumnsMatchesTheGenericOne)
 	t.Run("finish", TestFinishMatchesTheGenericOne)
 	t.Run("search", TestInvertedFindsWhatAScanFinds)
 }

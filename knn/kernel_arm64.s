@@ -2,7 +2,6 @@
 
 #include "go_asm.h"
 #include "textflag.h"
-#include "row.h"
 #include "macros_arm64.h"
 
 // kernel.go defines what these do.
@@ -73,18 +72,21 @@ cursor:
 done:
 	RET
 
-// func prefetchRows(rows []vector.Row)
-TEXT ·prefetchRows(SB), NOSPLIT, $0-24
-	MOVD rows_base+0(FP), R0
-	MOVD rows_len+8(FP), R1
+// func prefetchRows(cols []uint32, values []float32, spans []span)
+TEXT ·prefetchRows(SB), NOSPLIT, $0-72
+	MOVD cols_base+0(FP), R4
+	MOVD values_base+24(FP), R5
+	MOVD spans_base+48(FP), R0
+	MOVD spans_len+56(FP), R1
 	CBZ  R1, done
 
 row:
-	MOVD ROW_COLS(R0), R2
-	MOVD ROW_VALUES(R0), R3
+	MOVWU span_start(R0), R3
+	ADD   R3<<2, R4, R2
+	ADD   R3<<2, R5, R3
 	PREFETCH_HEAD(R2)
 	PREFETCH_HEAD(R3)
-	ADD  $ROW_SIZE, R0
+	ADD  $span__size, R0
 	SUBS $1, R1
 	BGT  row
 
@@ -119,6 +121,65 @@ block:
 	RBIT R4, R4
 	LSR  R1, R4 // by 64 less the number of blocks
 	MOVD R4, ret+32(FP)
+	RET
+
+// ADD_TERM adds the term at R10 to V0 to V3, the block that starts at slot R9, and steps to the next term.
+// It leaves the term's levels, which come first, in R13. R15 is the size of the rest of a term.
+// level × weight >> 8 is level × the high byte, plus level × the low byte >> 8.
+#define ADD_TERM \
+	MOVD.P  frequentTerm_weight(R10), R13; \
+	VLD2R.P (R10)(R15), [V8.B16, V9.B16];  \
+	ADD     R9, R13, R12;                  \
+	VLD2    (R12), [V10.B16, V11.B16];     \
+	UMULL(8, 10, 4);                       \
+	UMULL(8, 11, 6);                       \
+	VUSHR   $8, V4.H8, V4.H8;              \
+	VUSHR   $8, V5.H8, V5.H8;              \
+	VUSHR   $8, V6.H8, V6.H8;              \
+	VUSHR   $8, V7.H8, V7.H8;              \
+	UMLAL(9, 10, 4);                       \
+	UMLAL(9, 11, 6);                       \
+	EACH(UQADD, 4, 0, 0)
+
+// func addColumns(tile *cells, blocks []uint16, terms []frequentTerm, peaks []blockScores)
+TEXT ·addColumns(SB), NOSPLIT, $0-80
+	MOVD tile+0(FP), R0
+	MOVD blocks_base+8(FP), R2
+	MOVD blocks_len+16(FP), R3
+	MOVD terms_base+32(FP), R4
+	MOVD terms_len+40(FP), R5
+	MOVD peaks_base+56(FP), R1
+	MOVD peaks_len+64(FP), R7
+	ADD  R7<<6, R1, R7 // end of peaks
+	MOVD R1, R6        // the next peak
+	MOVD $(frequentTerm__size-frequentTerm_weight), R15
+	CBZ  R3, done
+
+block:
+	MOVHU.P 2(R2), R9
+	LSL     $5, R9 // the block's first slot
+	ADD     R9<<1, R0, R8
+	VLD1    (R8), [V0.H8, V1.H8, V2.H8, V3.H8]
+	MOVD    R4, R10
+	MOVD    R5, R11
+	CBZ     R5, store
+
+term:
+	ADD_TERM
+	SUBS $1, R11
+	BGT  term
+
+store:
+	VST1   [V0.H8, V1.H8, V2.H8, V3.H8], (R8)
+	VLD1   (R6), [V4.H8, V5.H8, V6.H8, V7.H8]
+	EACH(UMAX, 4, 0, 0)
+	VST1.P [V0.H8, V1.H8, V2.H8, V3.H8], 64(R6)
+	CMP    R7, R6
+	CSEL   EQ, R1, R6, R6
+	SUBS   $1, R3
+	BGT    block
+
+done:
 	RET
 
 // func finish(tile *cells, first int, blocks []uint16, terms []frequentTerm, base, floor uint16, hits []hit) int
@@ -157,25 +218,12 @@ block:
 	MOVD    R5, R11
 	CBZ     R5, compare
 
-	// level × weight >> 8 is level × the high byte, plus level × the low byte >> 8.
 term:
-	MOVD.P  frequentTerm_weight(R10), R12 // the levels, which come first
-	VLD2R.P (R10)(R15), [V8.B16, V9.B16]
-	ADD     R14, R12, R13
-	PRFM    (R13), PLDL1KEEP
-	ADD     R9, R12
-	VLD2    (R12), [V10.B16, V11.B16]
-	UMULL(8, 10, 4)
-	UMULL(8, 11, 6)
-	VUSHR   $8, V4.H8, V4.H8
-	VUSHR   $8, V5.H8, V5.H8
-	VUSHR   $8, V6.H8, V6.H8
-	VUSHR   $8, V7.H8, V7.H8
-	UMLAL(9, 10, 4)
-	UMLAL(9, 11, 6)
-	EACH(UQADD, 4, 0, 0)
-	SUBS    $1, R11
-	BGT     term
+	ADD_TERM
+	ADD  R14, R13
+	PRFM (R13), PLDL1KEEP
+	SUBS $1, R11
+	BGT  term
 
 compare:
 	BY(CMHS, 17, 0, 4)

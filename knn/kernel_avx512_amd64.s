@@ -2,7 +2,6 @@
 
 #include "go_asm.h"
 #include "textflag.h"
-#include "row.h"
 
 // kernel.go defines what these do.
 
@@ -21,7 +20,11 @@ DATA places<>+0(SB)/8, $0x0706050403020100
 DATA places<>+8(SB)/8, $0x0f0e0d0c0b0a0908
 DATA places<>+16(SB)/8, $0x1716151413121110
 DATA places<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-GLOBL places<>(SB), RODATA|NOPTR, $32
+DATA places<>+32(SB)/8, $0x2726252423222120
+DATA places<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA places<>+48(SB)/8, $0x3736353433323130
+DATA places<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL places<>(SB), RODATA|NOPTR, $64
 
 // START_BLOCK loads a block's cells, with the base, into scores, and clears them. It makes block its first slot.
 #define START_BLOCK(block, scores) \
@@ -36,6 +39,23 @@ GLOBL places<>(SB), RODATA|NOPTR, $32
 	VPSHUFB         Z11, spare, spare   \
 	VPMULHUW        Z4, spare, spare    \
 	VPADDUSW        spare, scores, scores
+
+#define ADD_TO_ONE  ADD_TERM(CX, Z0, Z12)
+#define ADD_TO_FOUR ADD_TO_ONE; ADD_TERM(DX, Z1, Z13); ADD_TERM(R13, Z2, Z14); ADD_TERM(R14, Z3, Z16)
+
+// EACH_TERM runs add on the terms from R10 to R11, in a loop with these two labels.
+#define EACH_TERM(add, term, next) \
+	MOVQ         R10, BX                     \
+	JMP          next                        \
+	PCALIGN      $32                         \
+term:                                        \
+	MOVQ         frequentTerm_levels(BX), AX \
+	VPBROADCASTD frequentTerm_weight(BX), Z4 \
+	add                                      \
+	ADDQ         $frequentTerm__size, BX     \
+next:                                        \
+	CMPQ         BX, R11                     \
+	JB           term
 
 // LIST_HIT writes a hit, and keeps it if it has a lane: a branch would be a coin toss.
 #define LIST_HIT(scores, offset) \
@@ -77,22 +97,7 @@ four:
 	START_BLOCK(DX, Z1)
 	START_BLOCK(R13, Z2)
 	START_BLOCK(R14, Z3)
-	MOVQ    R10, BX
-	JMP     nextOfFour
-	PCALIGN $32
-
-termOfFour:
-	MOVQ         frequentTerm_levels(BX), AX
-	VPBROADCASTD frequentTerm_weight(BX), Z4
-	ADD_TERM(CX, Z0, Z12)
-	ADD_TERM(DX, Z1, Z13)
-	ADD_TERM(R13, Z2, Z14)
-	ADD_TERM(R14, Z3, Z16)
-	ADDQ         $frequentTerm__size, BX
-
-nextOfFour:
-	CMPQ BX, R11
-	JB   termOfFour
+	EACH_TERM(ADD_TO_FOUR, termOfFour, nextOfFour)
 	LIST_HIT(Z0, 0)
 	LIST_HIT(Z1, 2)
 	LIST_HIT(Z2, 4)
@@ -109,18 +114,7 @@ more:
 one:
 	MOVWLZX (SI), CX
 	START_BLOCK(CX, Z0)
-	MOVQ    R10, BX
-	JMP     nextOfOne
-
-termOfOne:
-	MOVQ         frequentTerm_levels(BX), AX
-	VPBROADCASTD frequentTerm_weight(BX), Z4
-	ADD_TERM(CX, Z0, Z12)
-	ADDQ         $frequentTerm__size, BX
-
-nextOfOne:
-	CMPQ BX, R11
-	JB   termOfOne
+	EACH_TERM(ADD_TO_ONE, termOfOne, nextOfOne)
 	LIST_HIT(Z0, 0)
 	ADDQ $2, SI
 	DECQ R9
@@ -134,6 +128,68 @@ done:
 	MOVL $hit__size, CX
 	DIVL CX
 	MOVQ AX, ret+96(FP)
+	RET
+
+// STORE_BLOCK puts scores in the cells of the block that starts at slot, and raises the next peak to them.
+#define STORE_BLOCK(slot, scores) \
+	VMOVDQU64 scores, (DI)(slot*2)  \
+	VPMAXUW   (R12), scores, scores \
+	VMOVDQU64 scores, (R12)         \
+	ADDQ      $64, R12              \
+	CMPQ      R12, R15              \
+	CMOVQEQ   R8, R12
+
+#define LOAD_BLOCK(offset, slot, scores) \
+	MOVWLZX   offset(SI), slot \
+	SHLQ      $5, slot         \
+	VMOVDQU64 (DI)(slot*2), scores
+
+// func addColumnsAVX512(tile *cells, blocks []uint16, terms []frequentTerm, peaks []blockScores)
+TEXT ·addColumnsAVX512(SB), NOSPLIT, $0-80
+	MOVQ      tile+0(FP), DI
+	MOVQ      blocks_base+8(FP), SI
+	MOVQ      blocks_len+16(FP), R9         // blocks left
+	MOVQ      terms_base+32(FP), R10
+	MOVQ      terms_len+40(FP), R11
+	IMUL3Q    $frequentTerm__size, R11, R11
+	ADDQ      R10, R11                      // end of terms
+	VMOVDQU64 spread<>(SB), Z11
+	MOVQ      peaks_base+56(FP), R8
+	MOVQ      peaks_len+64(FP), R15
+	SHLQ      $6, R15
+	ADDQ      R8, R15                       // end of peaks
+	MOVQ      R8, R12                       // the next peak
+	JMP       more
+
+four:
+	LOAD_BLOCK(0, CX, Z0)
+	LOAD_BLOCK(2, DX, Z1)
+	LOAD_BLOCK(4, R13, Z2)
+	LOAD_BLOCK(6, R14, Z3)
+	EACH_TERM(ADD_TO_FOUR, termOfFour, nextOfFour)
+	STORE_BLOCK(CX, Z0)
+	STORE_BLOCK(DX, Z1)
+	STORE_BLOCK(R13, Z2)
+	STORE_BLOCK(R14, Z3)
+	ADDQ $8, SI
+	SUBQ $4, R9
+
+more:
+	CMPQ  R9, $4
+	JAE   four
+	TESTQ R9, R9
+	JZ    done
+
+one:
+	LOAD_BLOCK(0, CX, Z0)
+	EACH_TERM(ADD_TO_ONE, termOfOne, nextOfOne)
+	STORE_BLOCK(CX, Z0)
+	ADDQ $2, SI
+	DECQ R9
+	JNZ  one
+
+done:
+	VZEROUPPER
 	RET
 
 // func unpackAVX512(hits []hit, first int, into []candidate) int
@@ -232,44 +288,77 @@ more:
 	VPRORVD     Z0, Z1, Z1              \
 	VPTESTMD    Z10, Z1, present, into
 
-// func matchAVX512(f *filter, rows []vector.Row, masks []uint64)
-TEXT ·matchAVX512(SB), NOSPLIT, $0-56
+// func matchAVX512(f *filter, cols []uint32, spans []span, into []match) int
+TEXT ·matchAVX512(SB), NOSPLIT, $0-88
 	MOVQ         f+0(FP), AX
 	VMOVDQU64    (AX), Z8
 	VMOVDQU64    64(AX), Z9
-	MOVQ         rows_base+8(FP), SI
-	MOVQ         rows_len+16(FP), CX
-	MOVQ         masks_base+32(FP), DI
+	MOVQ         cols_base+8(FP), R10
+	MOVQ         spans_base+32(FP), SI
+	MOVQ         spans_len+40(FP), CX
+	MOVQ         into_base+56(FP), DI
 	MOVL         $1, AX
 	VPBROADCASTD AX, Z10
+	VMOVDQU64    places<>(SB), Z11
 	MOVQ         $-1, R8
 	MOVL         $64, R9
+	XORL         R11, R11              // matches so far
+	XORL         R12, R12              // the row's number, in the high half
+	MOVQ         $(1<<32), R15
 	TESTQ        CX, CX
 	JZ           done
 
 row:
-	MOVQ     ROW_COLS(SI), AX
-	MOVQ     ROW_LEN(SI), DX
-	CMPQ     DX, R9
-	CMOVQGT  R9, DX
-	BZHIQ    DX, R8, DX
-	KMOVQ    DX, K1
-	KSHIFTRQ $16, K1, K2
-	KSHIFTRQ $32, K1, K3
-	KSHIFTRQ $48, K1, K4
+	MOVL span_start(SI), R13
+	MOVL span_end(SI), R14
+
+sixtyFour:
+	LEAQ          (R10)(R13*4), AX
+	MOVQ          R14, DX
+	SUBQ          R13, DX
+	CMPQ          DX, R9
+	CMOVQGT       R9, DX
+	BZHIQ         DX, R8, DX
+	KMOVQ         DX, K1
+	KSHIFTRQ      $16, K1, K2
+	KSHIFTRQ      $32, K1, K3
+	KSHIFTRQ      $48, K1, K4
 	MATCH(0, K1, K1)
 	MATCH(64, K2, K2)
 	MATCH(128, K3, K3)
 	MATCH(192, K4, K4)
-	KUNPCKWD K1, K2, K1
-	KUNPCKWD K3, K4, K3
-	KUNPCKDQ K1, K3, K1
-	KMOVQ    K1, (DI)
-	ADDQ     $ROW_SIZE, SI
-	ADDQ     $8, DI
-	DECQ     CX
-	JNZ      row
+	KUNPCKWD      K1, K2, K1
+	KUNPCKWD      K3, K4, K3
+	KUNPCKDQ      K1, K3, K1
+	VPCOMPRESSB.Z Z11, K1, Z2
+	LEAQ          (R12)(R13*1), AX
+	VPBROADCASTQ  AX, Z3
+	KMOVQ         K1, AX
+	POPCNTQ       AX, AX
+	LEAQ          (DI)(R11*8), BX
+	ADDQ          AX, R11
+
+sixteen:
+	VPMOVZXBQ X2, Z4
+	VPSRLDQ   $8, X2, X5
+	VPMOVZXBQ X5, Z5
+	VPADDQ    Z3, Z4, Z4
+	VPADDQ    Z3, Z5, Z5
+	VMOVDQU64 Z4, (BX)
+	VMOVDQU64 Z5, 64(BX)
+	VALIGNQ   $2, Z2, Z2, Z2
+	ADDQ      $128, BX
+	SUBQ      $16, AX
+	JG        sixteen
+	ADDQ      R9, R13
+	CMPQ      R13, R14
+	JB        sixtyFour
+	ADDQ      R15, R12
+	ADDQ      $span__size, SI
+	DECQ      CX
+	JNZ       row
 
 done:
 	VZEROUPPER
+	MOVQ R11, ret+80(FP)
 	RET

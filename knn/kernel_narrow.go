@@ -8,4 +8,6 @@ func unpack(hits []hit, first int, into []candidate) int { return unpackGeneric(
 
 func between(dst, src []candidate, lo, hi int) int { return betweenGeneric(dst, src, lo, hi) }
 
-func dots(query *denseQuery, rows []vector.Row, scores []float64) { dotEach(query, rows, scores) }
+func dots(query *denseQuery, rows *vector.Sparse, spans []span, scores []float64) {
+	dotEach(query, rows, spans, scores)
+}

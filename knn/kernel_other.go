@@ -10,7 +10,7 @@ func scatter(tile *cells, postings []uint32, weight int64) {
 
 func prefetchRuns([]uint32, []uint64, []cursor, int) {}
 
-func prefetchRows([]vector.Row) {}
+func prefetchRows([]uint32, []float32, []span) {}
 
 func sift(tile *cells, lo, hi int, cut uint16) uint64 {
 	return siftGeneric(tile, lo, hi, cut)
@@ -20,4 +20,10 @@ func finish(tile *cells, first int, blocks []uint16, terms []frequentTerm, base,
 	return finishGeneric(tile, first, blocks, terms, base, floor, hits)
 }
 
-func dot(weights []float32, row, _ *vector.Row) float64 { return dotGeneric(weights, row) }
+func addColumns(tile *cells, blocks []uint16, terms []frequentTerm, peaks []blockScores) {
+	addColumnsGeneric(tile, blocks, terms, peaks)
+}
+
+func dot(weights []float32, rows *vector.Sparse, row, _ span) float64 {
+	return dotGeneric(weights, row.of(rows))
+}

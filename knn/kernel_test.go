@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"example.com/kith/knn/vector"
 )
 
 // drawCells gives two equal tiles, from nearly empty to full of any 16-bit value.
@@ -48,18 +50,39 @@ func TestSiftMatchesTheGenericOne(t *testing.T) {
 	})
 }
 
+func drawTerms(t *rapid.T, random *rand.Rand, slots int) []frequentTerm {
+	terms := make([]frequentTerm, rapid.IntRange(0, 5).Draw(t, "terms"))
+	for i := range terms {
+		weight := rapid.Uint16().Draw(t, "weight")
+		terms[i] = frequentTerm{make([]uint8, slots), [2]uint16{weight, weight}}
+		for j := range terms[i].levels {
+			terms[i].levels[j] = uint8(random.Uint32() >> random.IntN(48))
+		}
+	}
+	return terms
+}
+
+func TestAddColumnsMatchesTheGenericOne(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		got, want, random := drawCells(t)
+		const reached = 40
+		terms := drawTerms(t, random, reached*blockSlots)
+		blocks := rapid.SliceOfNDistinct(rapid.Uint16Range(0, reached-1), 0, 30, rapid.ID).Draw(t, "blocks")
+		peaks := make([]blockScores, rapid.IntRange(1, 9).Draw(t, "peaks"))
+		wanted := slices.Clone(peaks)
+		addColumns(got, blocks, terms, peaks)
+		addColumnsGeneric(want, blocks, terms, wanted)
+		if !slices.Equal(peaks, wanted) || *got != *want {
+			t.Fatalf("got %v, want %v; cells equal: %v", peaks, wanted, *got == *want)
+		}
+	})
+}
+
 func TestFinishMatchesTheGenericOne(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		got, want, random := drawCells(t)
 		const first, reached = 96, 40
-		terms := make([]frequentTerm, rapid.IntRange(0, 5).Draw(t, "terms"))
-		for i := range terms {
-			weight := rapid.Uint16().Draw(t, "weight")
-			terms[i] = frequentTerm{make([]uint8, first+reached*blockSlots), [2]uint16{weight, weight}}
-			for j := range terms[i].levels {
-				terms[i].levels[j] = uint8(random.Uint32() >> random.IntN(48))
-			}
-		}
+		terms := drawTerms(t, random, first+reached*blockSlots)
 		blocks := rapid.SliceOfN(rapid.Uint16Range(0, reached-1), 0, 30).Draw(t, "blocks")
 		base, floor := rapid.Uint16().Draw(t, "base"), rapid.Uint16().Draw(t, "floor")
 		hits, wanted := make([]hit, len(blocks)), make([]hit, len(blocks))
@@ -85,15 +108,20 @@ func TestFinishMatchesTheGenericOne(t *testing.T) {
 func TestDotMatchesTheDefinition(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		source := drawCorpus(t, "rows", positiveWeights...)
-		rows := source.matrix(rapid.Uint64().Draw(t, "seed"), 30)
-		query, weights := rows.Row(0), make([]float32, source.Width)
-		for i, term := range query.Cols {
-			weights[term] = query.Values[i]
-		}
+		source.Terms *= rapid.SampledFrom([]int{1, 10}).Draw(t, "stretch")
+		rows := source.matrix(rapid.Uint64().Draw(t, "seed"), rowsAhead)
+		query, dense := rows.Row(0), denseQuery{weights: make([]float32, source.Width)}
+		dense.set(query)
+		var spans []span
+		var want []float64
 		for i := range rows.Len() {
-			row := rows.Row(i)
-			if want := query.Dot(row); len(row.Cols) > 0 && (dot(weights, &row, &row) != want || dotGeneric(weights, &row) != want) {
-				t.Fatalf("row %d: got %v and %v, want %v", i, dot(weights, &row, &row), dotGeneric(weights, &row), want)
+			spans, want = append(spans, span{uint32(rows.Starts[i]), uint32(rows.Starts[i+1])}), append(want, query.Dot(rows.Row(i)))
+		}
+		for _, score := range []func(*denseQuery, *vector.Sparse, []span, []float64){dots, dotEach} {
+			got := make([]float64, len(want))
+			score(&dense, rows, spans, got)
+			if !slices.Equal(got, want) {
+				t.Fatalf("got %v, want %v", got, want)
 			}
 		}
 	})

@@ -8,6 +8,7 @@
 #define UQADD(m, n, d) ENCODE(0x6e600c00, m, n, d)
 #define UQSUB(m, n, d) ENCODE(0x6e602c00, m, n, d)
 #define CMHS(m, n, d)  ENCODE(0x6e603c00, m, n, d)
+#define UMAX(m, n, d)  ENCODE(0x6e606400, m, n, d)
 #define UMAXP(m, n, d) ENCODE(0x6e60a400, m, n, d)
 
 // On lanes of 32 bits.

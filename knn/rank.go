@@ -5,50 +5,67 @@ import (
 	"math/bits"
 )
 
-// ranker sorts neighbours with positive scores, several times faster than a
-// comparison sort: a pass into buckets leaves an insertion sort little to do.
+// ranker sorts neighbours with positive scores, several times faster than a comparison
+// sort: a radix sort by two digits of the scores leaves an insertion sort little to do.
 type ranker struct {
 	starts []int32
+	spare  []Neighbour
 	best   top
 }
 
 // rank copies the k nearest of src to dst, nearest first.
 func (r *ranker) rank(dst, src []Neighbour, k int) []Neighbour {
-	const crowded = 48 // a bucket on which an insertion sort is slow
-	dst = resized(dst, len(src))
+	dst, r.spare = resized(dst, len(src)), resized(r.spare, len(src))
 	if len(src) == 0 {
 		return dst
 	}
-	lowest, highest := uint64(math.MaxUint64), uint64(0) // positive floats order as their bits
-	for _, n := range src {
-		lowest, highest = min(lowest, math.Float64bits(n.Score)), max(highest, math.Float64bits(n.Score))
-	}
-	shift := max(bits.Len64(highest-lowest)-bits.Len(uint(len(src)))-1, 0) & 63
-	buckets := int((highest-lowest)>>shift) + 1
-	starts := resized(r.starts, buckets)
-	r.starts = starts
-	clear(starts)
-	for _, n := range src {
-		starts[(highest-math.Float64bits(n.Score))>>shift]++
-	}
-	if toStarts(starts) > crowded {
-		r.best.reset(k)
-		for _, n := range src {
-			r.best.offer(n.Row, n.Score)
+	r.sortRoughly(dst, src)
+	moves := 16 * len(dst) // only masses of near ties take more
+	for i := 1; i < len(dst) && moves >= 0; i++ {
+		if dst[i].Score < dst[i-1].Score {
+			continue
 		}
-		return append(dst[:0], r.best.sorted()...)
-	}
-	for _, n := range src {
-		at := &starts[(highest-math.Float64bits(n.Score))>>shift]
-		dst[*at] = n
-		*at++
-	}
-	for i := 1; i < len(dst); i++ {
 		n, j := dst[i], i
 		for ; j > 0 && ahead(n, dst[j-1]); j-- {
 			dst[j] = dst[j-1]
 		}
-		dst[j] = n
+		dst[j], moves = n, moves-(i-j)
 	}
-	return dst[:min(k, len(dst))]
+	if moves >= 0 {
+		return dst[:min(k, len(dst))]
+	}
+	r.best.reset(k)
+	for _, n := range src {
+		r.best.offer(n.Row, n.Score)
+	}
+	return append(dst[:0], r.best.sorted()...)
+}
+
+func (r *ranker) sortRoughly(dst, src []Neighbour) {
+	lowest, highest := uint64(math.MaxUint64), uint64(0) // positive floats order as their bits
+	for _, n := range src {
+		lowest, highest = min(lowest, math.Float64bits(n.Score)), max(highest, math.Float64bits(n.Score))
+	}
+	width := (bits.Len(uint(len(src))) + 6) / 2 & 63 // of a digit
+	shift, digit := max(bits.Len64(highest-lowest)-2*width, 0)&63, uint64(1)<<width-1
+	r.starts = resized(r.starts, 2<<width)
+	clear(r.starts)
+	low, high, spare := r.starts[:1<<width], r.starts[1<<width:], r.spare
+	for _, n := range src {
+		key := (highest - math.Float64bits(n.Score)) >> shift
+		low[key&digit]++
+		high[key>>width]++
+	}
+	toStarts(low)
+	toStarts(high)
+	for _, n := range src {
+		at := &low[(highest-math.Float64bits(n.Score))>>shift&digit]
+		spare[*at] = n
+		*at++
+	}
+	for _, n := range spare {
+		at := &high[(highest-math.Float64bits(n.Score))>>shift>>width]
+		dst[*at] = n
+		*at++
+	}
 }
