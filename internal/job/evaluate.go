@@ -36,6 +36,9 @@ func (r Runner) score(ctx context.Context, m *pipeline.Model, s *sheet, src Sour
 	if err != nil {
 		return nil, err
 	}
+	if err := r.undoLabelMap(m, rows); err != nil {
+		return nil, err
+	}
 	if r.Progress != nil {
 		r.Progress("classifying", 0, 0)
 	}

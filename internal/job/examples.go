@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"sort"
 	"strings"
 
@@ -61,7 +62,8 @@ type labelled struct {
 	examples []pipeline.Example
 	lines    []int32
 	files    []fileStart
-	export   []string // by record: its row number, if the source is a model's export
+	numbers  []string // by record: its row number, if the source has the columns of the model's export
+	isExport bool     // and those are not the training file's too
 }
 
 // keep drops the examples that fail a test.
@@ -177,6 +179,10 @@ func (r Runner) collect(s *sheet, src Source, find func(*binding) error) (*label
 	c, err := r.bind(s, src, find)
 	if err != nil {
 		return nil, err
+	}
+	if c.model.trained && c.model.exportsAs(s.names(s.all()...)) {
+		c.numbers = slices.Collect(s.cells(0))
+		c.isExport = s.isExport(c.model)
 	}
 	count := s.rows()
 	c.examples = make([]pipeline.Example, 0, count)

@@ -94,10 +94,14 @@ func (t shape) exportedColumns(hasIDs bool) []string {
 	return append(names, t.exported("label"))
 }
 
+func (t shape) exportsAs(columns []string) bool {
+	return slices.Equal(columns, t.exportedColumns(true)) || slices.Equal(columns, t.exportedColumns(false))
+}
+
 // isExport goes by the columns, unless those of the model's training file were the same.
 func (s *sheet) isExport(t shape) bool {
 	names := s.names(s.all()...)
-	return !slices.Equal(names, t.Columns) && (slices.Equal(names, t.exportedColumns(true)) || slices.Equal(names, t.exportedColumns(false)))
+	return !slices.Equal(names, t.Columns) && t.exportsAs(names)
 }
 
 // exportedRows gives, by number, the rows of a model as Export would write them.
@@ -118,20 +122,29 @@ func hasLabels(row *pipeline.Example, label string, labels []string) bool {
 	return slices.Equal(slices.Sorted(slices.Values(row.Labels)), slices.Sorted(slices.Values(labels)))
 }
 
+// ownRow finds the row of a model that has an example's row number and input, or gives nil.
+func (l *labelled) ownRow(own map[int]*pipeline.Example, e *pipeline.Example) *pipeline.Example {
+	ref, _ := readRef(l.numbers[e.Row-1], false)
+	row := own[ref.Row]
+	if row == nil || foldSaved(row.Text) != foldSaved(e.Text) || !slices.Equal(denseCells(*row, len(e.Columns)), e.Columns) || !slices.Equal(row.Vector, e.Vector) {
+		return nil
+	}
+	return row
+}
+
 // takeOwnRows takes those rows out of an export that came from this model, which has them under the same
 // numbers. One whose label was edited is relabelled. As rows to add, the corrected ones would pass for new.
 func (l *labelled) takeOwnRows(m *pipeline.Model, changes *pipeline.Changes) (unchanged int) {
 	own, _ := exportedRows(m) // a model of prototypes has none
 	l.keep(func(e *pipeline.Example) bool {
-		ref, _ := readRef(l.export[e.Row-1], false)
-		row := own[ref.Row]
-		if row == nil || foldSaved(row.Text) != foldSaved(e.Text) || !slices.Equal(denseCells(*row, len(e.Columns)), e.Columns) || !slices.Equal(row.Vector, e.Vector) {
+		row := l.ownRow(own, e)
+		if row == nil {
 			return true
 		}
 		if hasLabels(row, e.Label, e.Labels) || e.Labels == nil && cell.IsMissingLabel(e.Label) {
 			unchanged++
 		} else {
-			changes.Relabel = append(changes.Relabel, pipeline.Relabel{Ref: ref, Label: e.Label, Labels: e.Labels})
+			changes.Relabel = append(changes.Relabel, pipeline.Relabel{Ref: pipeline.Ref{Row: row.Row}, Label: e.Label, Labels: e.Labels})
 		}
 		return false
 	})

@@ -31,6 +31,10 @@ func shapeOf(m *pipeline.Model) shape {
 	return t
 }
 
+func shapeFor(options pipeline.Options) shape {
+	return shape{Layout: options.Layout, features: options.Features, hasText: len(options.Layout.Text) > 0, labelMap: options.LabelMap}
+}
+
 // separator is what the model joins several labels with.
 func (t shape) separator() string { return t.Join([]string{"", ""}) }
 

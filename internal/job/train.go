@@ -31,6 +31,9 @@ func (r Runner) prepare(ctx context.Context, src Source, options pipeline.Option
 }
 
 func (r Runner) dataset(ctx context.Context, rows *labelled, options pipeline.Options) (*pipeline.Dataset, error) {
+	if shapeFor(options).exportsAs(options.Layout.Columns) {
+		r.tellMappedAgain(rows, options.LabelMap)
+	}
 	options.Progress = r.Progress
 	data, err := pipeline.Prepare(ctx, rows.examples, options)
 	if err != nil {
@@ -154,11 +157,13 @@ func (r Runner) heldOut(ctx context.Context, test Source, options pipeline.Optio
 		return &labelled{}, nil
 	}
 	test.Columns = Columns{}
-	t := shape{
-		Layout: options.Layout, features: options.Features, hasText: len(options.Layout.Text) > 0,
-		classes: slices.Collect(maps.Keys(classes)), labelMap: options.LabelMap, trained: true,
+	t := shapeFor(options)
+	t.classes, t.trained = slices.Collect(maps.Keys(classes)), true
+	rows, err := r.examples(ctx, test, t.expected(), modelColumns(t))
+	if err == nil && rows.isExport {
+		r.tellMappedAgain(rows, options.LabelMap)
 	}
-	return r.examples(ctx, test, t.expected(), modelColumns(t))
+	return rows, err
 }
 
 // Compare scores every kind of model on the test files or, without any, by cross-validation.
@@ -170,6 +175,15 @@ func (r Runner) Compare(ctx context.Context, src Source, test []string, options 
 	rows, err := r.heldOut(ctx, src.With(test...), data.Options(), data.Classes())
 	if err != nil {
 		return nil, err
+	}
+	if rows.numbers != nil && IsModel(src.Paths[0]) { // whose label map the test rows go through
+		m, err := pipeline.Load(src.Paths[0])
+		if err == nil {
+			err = r.undoLabelMap(m, rows)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	comparison, err := study.Compare(ctx, data, rows.examples)
 	if err != nil {

@@ -77,10 +77,11 @@ func (r Runner) Update(ctx context.Context, path string, edits Edits, how Source
 			}
 		}
 		present := 0
-		if added.export != nil && !edits.Append {
+		changes.ClassNames = added.isExport || added.exportLead(editor.Base()) > 0
+		if changes.ClassNames && !edits.Append {
 			present = added.takeOwnRows(editor.Base(), &changes)
 		}
-		changes.Add, changes.ClassNames = added.examples, added.export != nil
+		changes.Add = added.examples
 		applied, err = editor.Apply(ctx, changes)
 		applied.Present += present
 		return added.locate(err)
@@ -108,19 +109,13 @@ func (r Runner) additions(ctx context.Context, src Source, t shape) (*labelled, 
 	if t.Group != "" && group == none {
 		r.tellUnused("group", t.Group, s.name+" has no such column")
 	}
-	if !s.isExport(t) {
-		return r.collect(s, src, modelColumns(t))
+	if s.isExport(t) {
+		t.labelMap, t.Label, t.LabelColumns = "", t.exported("label"), nil
+		if t.ID != "" {
+			t.ID = t.exported(idColumn)
+		}
 	}
-	t.labelMap, t.Label, t.LabelColumns = "", t.exported("label"), nil
-	if t.ID != "" {
-		t.ID = t.exported(idColumn)
-	}
-	numbers := slices.Collect(s.cells(0))
-	added, err := r.collect(s, src, modelColumns(t))
-	if err == nil {
-		added.export = numbers
-	}
-	return added, err
+	return r.collect(s, src, modelColumns(t))
 }
 
 func (r Runner) amendments(ctx context.Context, edits Edits, how Source, m *pipeline.Model) (pipeline.Changes, error) {
