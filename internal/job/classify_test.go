@@ -118,3 +118,14 @@ func TestMaxBytes(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestRowsThatCannotBeUsedAreNoRows(t *testing.T) {
+	src := file(t, "data.csv", table("review,sentiment", "^,"))
+	_, _, trainErr := Runner{}.Train(t.Context(), src, pipeline.Options{})
+	_, evaluateErr := Runner{}.Evaluate(t.Context(), demoModel(t), src)
+	for _, err := range []error{trainErr, evaluateErr} {
+		if err == nil || Diagnose(err).Code != "no-rows" {
+			t.Errorf("%v is not no-rows", err)
+		}
+	}
+}

@@ -150,6 +150,8 @@ func kindOf(err error) Diagnostic {
 		return dataError("model-damaged", "")
 	case errors.Is(err, modelfile.ErrNewer):
 		return dataError("model-newer", "")
+	case strings.Contains(err.Error(), "no row can be used: "):
+		return noRows
 	}
 	return unspecifiedError
 }
