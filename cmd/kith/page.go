@@ -32,7 +32,7 @@ func withoutPaths(data, flags []string) (names, shortFlags []string) {
 	for i := 1; i < len(flags); i++ {
 		switch flags[i-1] {
 		case "--encoder":
-			shortFlags[i] = report.EncoderName(flags[i])
+			shortFlags[i] = report.ShortEncoder(flags[i])
 		case "--stop-words":
 			shortFlags[i] = report.FileName(flags[i])
 		}

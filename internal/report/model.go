@@ -74,7 +74,7 @@ func modelReport(m pipeline.Info) *document {
 	}
 	d.figure("size", fileSize(m.Bytes), fmt.Sprintf("file format %d", m.Format))
 	if e := m.Encoder; e != nil {
-		d.noteIf(true, "It holds the encoder %s at revision %s, which reads up to %d tokens of a text.", EncoderName(e.Name), e.Revision, e.MaxTokens)
+		d.noteIf(true, "It holds the encoder %s at revision %s, which reads up to %d tokens of a text.", ShortEncoder(e.Name), e.Revision, e.MaxTokens)
 	}
 	d.noteIf(m.Dimensions > 0, "Its embeddings have %s.", counted(m.Dimensions, "dimension"))
 	d.noteIf(m.Calibrated, "Confidence is calibrated on held-out rows.")

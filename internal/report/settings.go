@@ -12,12 +12,12 @@ func describe(s pipeline.Settings) string {
 	if strings.EqualFold(s.Encoder, "none") {
 		s.Encoder = ""
 	}
-	s.Encoder = EncoderName(s.Encoder)
+	s.Encoder = ShortEncoder(s.Encoder)
 	return s.String()
 }
 
-// EncoderName shortens the path of an encoder's folder to its name. A hub's OWNER/NAME stays.
-func EncoderName(encoder string) string {
+// ShortEncoder shortens the path of an encoder's folder to its name. A hub's OWNER/NAME stays.
+func ShortEncoder(encoder string) string {
 	if filepath.IsAbs(encoder) || strings.HasPrefix(encoder, ".") || strings.Contains(encoder, `\`) || strings.Count(encoder, "/") > 1 {
 		return FileName(encoder)
 	}
