@@ -14,7 +14,8 @@ import (
 const fewClasses = 40
 
 func evaluationReport(e *pipeline.Evaluation) *document {
-	d := &document{Title: "Evaluation", Lead: fmt.Sprintf("%s: %s", testedOn(e.Rows, e.Folds), describe(e.Settings)), Notices: e.Notices}
+	d := &document{Title: "Evaluation", Lead: testedOn(e.Rows, e.Folds) + ".", Notices: e.Notices}
+	d.introduce(e.Settings)
 	d.figure("macro-F1", percent(e.Macro.F1), "95% interval "+interval(e.MacroF1Interval))
 	if e.SeveralLabels {
 		d.figure("micro-F1", percent(e.Micro.F1), "over all the labels of all the rows")

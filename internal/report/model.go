@@ -11,13 +11,12 @@ const uncalibratedNote = "Confidence is a rough guess: no held-out rows went int
 const severalLabelsNote = "A row may have several labels, or none, so the shares need not add up to 100%%."
 
 func trainingReport(t *pipeline.Training) *document {
-	d := &document{
-		Title: "Training", Notices: t.Notices,
-		Lead: fmt.Sprintf("Trained on %s in %s: %s", counted(t.Rows, "row"), counted(len(t.Classes), "class"), describe(t.Settings)),
-	}
+	classes := "in " + counted(len(t.Classes), "class")
 	if t.SeveralLabels {
-		d.Lead = fmt.Sprintf("Trained on %s with %s: %s", counted(t.Rows, "row"), counted(len(t.Classes), "label"), describe(t.Settings))
+		classes = "with " + counted(len(t.Classes), "label")
 	}
+	d := &document{Title: "Training", Lead: fmt.Sprintf("Trained on %s %s.", counted(t.Rows, "row"), classes), Notices: t.Notices}
+	d.introduce(t.Settings)
 	d.noteIf(t.SeveralLabels, severalLabelsNote)
 	d.noteIf(!t.Calibrated, uncalibratedNote)
 	d.add(classSizes(t.Classes, t.Rows, nil))
@@ -65,7 +64,8 @@ func classSizes(sizes map[string]int, rows int, telling map[string][]string) sec
 }
 
 func modelReport(m pipeline.Info) *document {
-	d := &document{Title: "Model", Lead: describe(m.Settings)}
+	d := &document{Title: "Model"}
+	d.introduce(m.Settings)
 	d.figure("rows", count(m.Rows), "")
 	d.figure("classes", count(len(m.Classes)), "")
 	d.figure("terms", count(m.Terms), "")

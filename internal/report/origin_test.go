@@ -51,3 +51,13 @@ func TestSettingsNameAnEncoderWithoutItsPath(t *testing.T) {
 		}
 	}
 }
+
+func TestASentenceComesBeforeTheSettings(t *testing.T) {
+	const sentence = "The model labels a row by a vote of the 8 labelled rows most like it. Settings: knn, k=8, uniform"
+	results := fixtures(asGiven)
+	for _, name := range []string{"training", "tuning", "evaluation", "info", "receipt"} {
+		wantAll(t, asText(t, results[name]), sentence)
+		wantAll(t, wordsOf(t, asPage(t, results[name])), sentence)
+	}
+	wantAll(t, asText(t, pipeline.Info{Settings: pipeline.Settings{Model: pipeline.Bayes}}), "by Naive Bayes. Settings: nb")
+}

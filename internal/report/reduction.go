@@ -16,7 +16,8 @@ func measuredOn(r *study.Receipt) string {
 }
 
 func receiptReport(r *study.Receipt) *document {
-	d := &document{Title: "Reduction", Lead: fmt.Sprintf("Reduced by %s, %s: %s", r.Method, measuredOn(r), describe(r.Settings)), Notices: r.Notices}
+	d := &document{Title: "Reduction", Lead: fmt.Sprintf("Reduced by %s, %s.", r.Method, measuredOn(r)), Notices: r.Notices}
+	d.introduce(r.Settings)
 	d.figure("rows kept", percent(ratio(r.RowsAfter, r.RowsBefore)), count(r.RowsAfter)+" of "+count(r.RowsBefore))
 	d.figure("macro-F1", percent(r.F1After), points(r.F1After-r.F1Before)+" points")
 	d.noteIf(len(r.LostClasses) > 0, "Classes left without a row: %s.", someLabels(r.LostClasses))

@@ -18,6 +18,7 @@ import (
 type document struct {
 	Title    string
 	Lead     string   // what was measured, in a line
+	Settings string   // of the model, if there is one
 	Origin   []figure // on pages only
 	Figures  []figure
 	Notes    []string

@@ -58,7 +58,7 @@ func (s *screen) bold(text string) string {
 }
 
 func (s *screen) document(d *document) {
-	s.paragraphs(d.Lead)
+	s.paragraphs(d.Lead, d.Settings)
 	if len(d.Figures) > 0 {
 		s.line("")
 		figures := newTable(column{Kind: names}, column{Kind: names}, column{Kind: prose})

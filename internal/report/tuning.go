@@ -11,7 +11,8 @@ import (
 )
 
 func tuningReport(t *pipeline.Tuning) *document {
-	d := &document{Title: "Tuning", Notices: t.Notices, Lead: fmt.Sprintf("Chosen on %s: %s", counted(t.Rows, "row"), describe(t.Best.Settings))}
+	d := &document{Title: "Tuning", Notices: t.Notices, Lead: "Tuned on " + counted(t.Rows, "row") + "."}
+	d.introduce(t.Best.Settings)
 	d.tunedScore(t)
 	d.add(curveSection(t), candidatesSection(t))
 	return d
