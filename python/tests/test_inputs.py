@@ -76,7 +76,7 @@ def test_a_frame_keeps_the_index_and_the_categories(train: pd.DataFrame) -> None
     assert model.classify(pl.Series(["awful", None]))["predicted"].dtype == levels
 
 
-@pytest.mark.parametrize("pair", [(10, 9), (False, True), (1.0, 2.0), ("01", "1")])
+@pytest.mark.parametrize("pair", [(10, 9), (False, True), (1.0, 2.0), ("01", "1"), ("", "[1]"), ("['a']", "'a'")])
 def test_a_file_gives_labels_back(train: pd.DataFrame, tmp_path: Path, pair: tuple[Any, Any]) -> None:
     kith.Classifier().fit(train.review, pair * 120).save(tmp_path / "m.kith")
     assert repr(kith.load(tmp_path / "m.kith").classes_.tolist()) == repr(sorted(pair))

@@ -17,7 +17,7 @@ from ._errors import KithError, warn
 from ._fitted import Fitted
 from ._frames import frame
 from ._job import Training
-from ._labels import Labels, guess_type
+from ._labels import Labels
 from ._program import private_folder
 from ._settings import PARAMETERS, Settings, listed
 from ._table import inputs_of, values_of
@@ -143,8 +143,7 @@ class Classifier(ClassifierMixin, BaseEstimator, Settings):  # type: ignore[misc
         """Write a model file for load and for the command. It holds the training texts, so only you may read it."""
         fitted = fitted_of(self)
         _write_whole(Path(path).expanduser(), fitted.model.content)
-        guessed = guess_type(fitted.labels.names)
-        if list(map(guessed, fitted.labels.names)) != values_of(self.classes_):
+        if Labels.read(fitted.labels.names, fitted.labels.form, None).by_name() != fitted.labels.by_name():
             advice = "a model file keeps only the names of the classes; give load a label_type to get these labels back"
             warn([{"code": "label-type", "message": advice}])
 

@@ -1,5 +1,6 @@
 """y, in any form and type, as the program's names of classes; and back."""
 
+import ast
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -27,6 +28,14 @@ _MISREAD = re.compile(r"""^\s*$|^\s*[\[({]\s*['"]|^\s*\[[-\d\s,]*\]\s*$|[\ud800-
 def _name(label: object) -> str:
     text = str(label)
     return ascii(text) if _MISREAD.search(text) else text
+
+
+def _unquoted(name: str) -> str:
+    """Undo the quotes of _name."""
+    with suppress(SyntaxError, TypeError, ValueError):
+        if name.startswith(("'", '"')) and _name(text := ast.literal_eval(name)) == name:
+            return str(text)
+    return name
 
 
 class Target:
@@ -110,8 +119,8 @@ class Labels:
     def read(cls, names: Iterable[str], form: Form, label_type: Callable[[str], Any] | None) -> Self:
         """Give the classes of a model file, which has only their names."""
         names = list(names)
-        convert = _to_bool if label_type is bool else label_type or guess_type(names)
-        named = {convert(name): name for name in names}
+        convert = _to_bool if label_type is bool else label_type or _guess_type(names)
+        named = {convert(_unquoted(name)): name for name in names}
         if len(named) < len(names):
             raise ValueError(f"label_type makes some of the classes {names} the same")
         return cls(_array(sorted(named), None), [named[label] for label in sorted(named)], form)
@@ -187,7 +196,7 @@ def _to_bool(name: str) -> bool:
     return name.lower() in ("true", "1")
 
 
-def guess_type(names: Sequence[str]) -> Callable[[str], Any]:
+def _guess_type(names: Sequence[str]) -> Callable[[str], Any]:
     """Take names for numbers or booleans if that is just how Python would write every one of them."""
     if set(names) <= {"True", "False"}:
         return _to_bool
