@@ -12,10 +12,7 @@ type Description struct {
 	Rows    int            `json:"rows"`
 	Columns []ColumnSample `json:"columns"`
 	// Guess holds the columns that training would take, as far as they are clear.
-	Guess   Columns `json:"guess"`
-	Problem string  `json:"problem,omitempty"` // why the guess is incomplete
-	// Diagnostic is Problem with its code and setting.
-	Diagnostic *Diagnostic `json:"diagnostic,omitempty"`
+	Guess Columns `json:"guess"`
 }
 
 // ColumnSample is a column and its first few values.
@@ -38,12 +35,8 @@ func (r Runner) Describe(ctx context.Context, src Source) (*Description, error) 
 	if err != nil {
 		return nil, err
 	}
-	d := &Description{Format: s.format, Rows: s.rows()}
-	if err := b.guess(); err != nil {
-		d.Problem = err.Error()
-		d.Diagnostic = new(Diagnose(err))
-	}
-	d.Guess = b.columnsChosen()
+	_ = b.guess() // the user chooses what it leaves open
+	d := &Description{Format: s.format, Rows: s.rows(), Guess: b.columnsChosen()}
 	for col, c := range s.columns[:min(len(s.columns), corpora.MaxColumns)] {
 		column := ColumnSample{Name: c.Name, Samples: []string{}}
 		for _, value := range s.samples(col) {

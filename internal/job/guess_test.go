@@ -34,14 +34,19 @@ func table(header, row string) string {
 
 // guessed gives "text / label / id / features", or the problem.
 func guessed(t *testing.T, src Source) string {
-	d, err := Runner{}.Describe(t.Context(), src)
+	s, err := Runner{}.readAll(t.Context(), src)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if g := d.Guess; d.Problem == "" {
-		return strings.Join([]string{strings.Join(g.Text, ","), g.Label, g.ID, strings.Join(g.Features, ",")}, "/")
+	b, err := s.bindGiven(src.Columns)
+	if err != nil {
+		t.Fatal(err)
 	}
-	return d.Problem
+	if err := b.guess(); err != nil {
+		return err.Error()
+	}
+	g := b.columnsChosen()
+	return strings.Join([]string{strings.Join(g.Text, ","), g.Label, g.ID, strings.Join(g.Features, ",")}, "/")
 }
 
 func TestGuessedColumns(t *testing.T) {

@@ -29,14 +29,12 @@ type run struct {
 }
 
 type jobStatus struct {
-	State   string    `json:"state"` // running, done or failed
-	Stage   string    `json:"stage"`
-	Done    int       `json:"done"`
-	Total   int       `json:"total"`
-	Notices []string  `json:"notices"`
-	Error   string    `json:"error,omitempty"`
-	Files   []jobFile `json:"files"` // once it is done
-	// Diagnostics are the notices, and then any error, with their codes and places.
+	State string    `json:"state"` // running, done or failed
+	Stage string    `json:"stage"`
+	Done  int       `json:"done"`
+	Total int       `json:"total"`
+	Files []jobFile `json:"files"` // once it is done
+	// Diagnostics are the notices, and then any error.
 	Diagnostics []job.Diagnostic `json:"diagnostics"`
 }
 
@@ -73,8 +71,7 @@ func (j *run) progress(stage string, done, total int) {
 func (j *run) notice(d job.Diagnostic) {
 	d = forPage(withoutFolder(d, j.inputs))
 	j.update(func(s *jobStatus) {
-		if !slices.Contains(s.Notices, d.Message) {
-			s.Notices = append(s.Notices, d.Message)
+		if !slices.ContainsFunc(s.Diagnostics, func(told job.Diagnostic) bool { return told.Message == d.Message }) {
 			s.Diagnostics = append(s.Diagnostics, d)
 		}
 	})
@@ -93,7 +90,7 @@ func (j *run) end(files []jobFile, err error) {
 		d.Message = "the job was cancelled, since no page was waiting for it"
 	}
 	j.update(func(s *jobStatus) {
-		s.State, s.Error = "failed", d.Message
+		s.State = "failed"
 		s.Diagnostics = append(s.Diagnostics, d)
 	})
 }

@@ -76,8 +76,8 @@ func TestErrorsAndNoticesHaveCodes(t *testing.T) {
 		{"text,label\ncaf\xe9,x\n", "tune", job.Diagnostic{Level: "error", Code: "bad-encoding", File: "a.csv", Line: 2, Setting: "encoding"}},
 	} {
 		j := s.runJob(s.uploaded("a.csv", c.content, c.kind))
-		c.want.Message = append(j.Notices, j.Error)[0]
-		if len(j.Diagnostics) == 0 || j.Diagnostics[0] != c.want {
+		c.want.Message = j.Diagnostics[0].Message
+		if j.Diagnostics[0] != c.want {
 			t.Errorf("got %+v, want %+v", j.Diagnostics, c.want)
 		}
 	}
@@ -116,7 +116,8 @@ func TestUploadsAndJobsAreBoundedAndDeleted(t *testing.T) {
 	must(packer.Write(bytes.Repeat([]byte("apple pie and apple tart\n"), 50_000)))
 	check(t, packer.Close())
 	for _, kind := range []string{"describe", "classify"} {
-		if j := s.runJob(s.uploaded("many.txt.gz", packed.String(), kind)); !strings.Contains(j.Error, "limit") || strings.Contains(j.Error, os.TempDir()) {
+		j := s.runJob(s.uploaded("many.txt.gz", packed.String(), kind))
+		if last := j.Diagnostics[len(j.Diagnostics)-1]; last.Code != "limit" || strings.Contains(last.Message, os.TempDir()) {
 			t.Errorf("%s of a file that unpacks past the limit: %+v", kind, j)
 		}
 	}

@@ -128,7 +128,6 @@ func (t *task) describe(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	description.Problem, description.Diagnostic = "", nil // the page asks for the columns that it lacks
 	return t.writeResult(description)
 }
 
