@@ -216,7 +216,18 @@ func (s *jsonScanner) container(depth int) error {
 	if err := s.enter(depth); err != nil {
 		return err
 	}
-	return s.members(true, closer, depth)
+	for first := true; ; first = false {
+		more, err := s.member(first, closer)
+		if more && closer == '}' {
+			_, err = s.key()
+		}
+		if more && err == nil {
+			_, _, _, err = s.value(depth + 1)
+		}
+		if !more || err != nil {
+			return err
+		}
+	}
 }
 
 // closerOf gives ] for [ and } for {.
@@ -247,22 +258,6 @@ func (s *jsonScanner) eachMember() iter.Seq2[int, string] {
 			if s.at == start {
 				_, _, _, _ = s.value(0)
 			}
-		}
-	}
-}
-
-// members skips to the end of an object or array.
-func (s *jsonScanner) members(first bool, closer byte, depth int) error {
-	for ; ; first = false {
-		more, err := s.member(first, closer)
-		if more && closer == '}' {
-			_, err = s.key()
-		}
-		if more && err == nil {
-			_, _, _, err = s.value(depth + 1)
-		}
-		if !more || err != nil {
-			return err
 		}
 	}
 }

@@ -3,7 +3,6 @@ package corpora
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -47,8 +46,8 @@ type opened struct {
 }
 
 func (in *opened) close() {
-	for i := len(in.closers) - 1; i >= 0; i-- {
-		in.closers[i].Close()
+	for _, closer := range slices.Backward(in.closers) {
+		closer.Close()
 	}
 	in.closers = nil
 }
@@ -213,9 +212,7 @@ func findEncoding(name string) (encoding.Encoding, error) {
 
 func (in *opened) openText(w *readBuffer) (source, error) {
 	head, err := w.head()
-	if errors.Is(err, context.Canceled) {
-		return nil, context.Canceled
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if nuls := strings.Count(head, "\x00"); nuls > 3 && nuls > len(head)/3 {

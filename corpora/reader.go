@@ -182,7 +182,7 @@ func (r *Reader) openNext() error {
 	in.advance = func(fraction float64) { r.done.Store(r.finished + int64(fraction*float64(next.size))) }
 	r.started++
 	r.current, r.patience = in, 0
-	r.schema.startInput()
+	r.schema.input++
 	isFirst := len(r.schema.columns) == 0
 	source, err := r.openSource(in)
 	if isFirst {

@@ -19,8 +19,6 @@ type schema struct {
 	shared     int // columns that the snapshot shares, and that so cannot change
 }
 
-func (s *schema) startInput() { s.input++ }
-
 func (s *schema) publish() {
 	if s.shared != len(s.columns) {
 		columns := slices.Clip(s.columns)

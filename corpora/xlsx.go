@@ -82,15 +82,12 @@ func openXLSX(in *opened, file io.ReaderAt, size int64) (source, error) {
 func (in *opened) chooseSheet(book *workbook) (*sheetReader, error) {
 	var names []string
 	for _, s := range book.sheets {
-		names = append(names, strconv.Quote(s.name))
+		names = append(names, s.name)
 	}
 	if want := in.options.Sheet; want != "" {
-		i := slices.IndexFunc(book.sheets, func(s sheet) bool { return NameKey(s.name) == NameKey(want) })
-		if number, err := strconv.Atoi(want); i < 0 && err == nil && number <= len(book.sheets) {
-			i = number - 1
-		}
+		i := NewMatcher(names).Find(want)
 		if i < 0 {
-			return nil, unknownSheet.errorf(in.name, 0, "has no sheet %q, only %s", want, abridge(names))
+			return nil, unknownSheet.errorf(in.name, 0, "has no sheet %q, only %s", want, abridge(quoteAll(names)))
 		}
 		return in.openSheet(book, book.sheets[i])
 	}
@@ -110,7 +107,7 @@ func (in *opened) chooseSheet(book *workbook) (*sheetReader, error) {
 		}
 	}
 	if used > 1 {
-		in.notes.add(chosenSheet, in.name, "%s: read sheet %q of %s; --sheet chooses another", in.name, best.sheet.name, abridge(names))
+		in.notes.add(chosenSheet, in.name, "%s: read sheet %q of %s; --sheet chooses another", in.name, best.sheet.name, abridge(quoteAll(names)))
 	}
 	return best, nil
 }

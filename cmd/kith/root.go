@@ -142,11 +142,11 @@ func usage(cmd *cobra.Command, sets []*pflag.FlagSet) string {
 	return text.String()
 }
 
-// needs checks that a command has at least as many arguments as names.
-func needs(names ...string) cobra.PositionalArgs {
+// needs checks that a command has an argument.
+func needs(what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < len(names) {
-			return fmt.Errorf("%s needs %s", cmd.Name(), strings.Join(names, " and "))
+		if len(args) == 0 {
+			return fmt.Errorf("%s needs %s", cmd.Name(), what)
 		}
 		return nil
 	}

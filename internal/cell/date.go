@@ -25,8 +25,8 @@ type Date struct {
 	usual Order        // what custom says, as for 01.02.2024
 }
 
-// DateOf gives the Date whose only reading is the day of t.
-func DateOf(t time.Time) Date {
+// dateOf gives the Date whose only reading is the day of t.
+func dateOf(t time.Time) Date {
 	day := time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC)
 	return Date{days: [3]time.Time{day, day, day}, usual: AnyOrder}
 }
@@ -87,7 +87,7 @@ func ReadDate(cell string) (Date, bool) {
 		return Date{}, false
 	}
 	if len(a) == 4 && IsDigits(a) && d.Orders() != 0 { // says nothing of the order of the other dates
-		return DateOf(d.days[2]), true
+		return dateOf(d.days[2]), true
 	}
 	return d, d.Orders() != 0
 }
@@ -192,5 +192,5 @@ func ReadEpoch(cell string) (Date, bool) {
 	if len(cell) == 13 {
 		count /= 1000
 	}
-	return DateOf(time.Unix(count, 0).UTC()), err == nil && (len(cell) == 9 || len(cell) == 10 || len(cell) == 13)
+	return dateOf(time.Unix(count, 0).UTC()), err == nil && (len(cell) == 9 || len(cell) == 10 || len(cell) == 13)
 }

@@ -3,14 +3,13 @@ package job
 import (
 	"cmp"
 	"iter"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"example.com/kith/internal/cell"
 )
-
-// DateOrders lists the values of Source.DateOrder.
-func DateOrders() []string { return []string{"dmy", "mdy", "ymd"} }
 
 var dateOrders = map[string]cell.Order{"dmy": cell.DMY, "mdy": cell.MDY, "ymd": cell.YMD}
 
@@ -43,7 +42,7 @@ func (c *dateColumn) day(date cell.Date, value string, place Diagnostic) (time.T
 		return day, place.sayf("the date %q in the column %q does not fit --date-order %s", value, c.name, c.given)
 	}
 	var flags []string
-	for _, name := range DateOrders() {
+	for _, name := range slices.Sorted(maps.Keys(dateOrders)) {
 		if dateOrders[name]&c.orders&date.Orders() != 0 {
 			flags = append(flags, "--date-order "+name)
 		}

@@ -35,7 +35,7 @@ type Source struct {
 	Labels         string
 	LabelSeparator string // between the labels in a plain cell, or "none"; by default the cells show it
 	Blank          string // what a blank cell means under AllLabels: "none" of the labels, or "skip" the row
-	// DateOrder is one of DateOrders, for dates such as 01/02/2024. By default the column's other dates decide.
+	// DateOrder is dmy, mdy or ymd, for dates such as 01/02/2024. By default the column's other dates decide.
 	DateOrder string
 	NoID      bool // training looks for no id
 
@@ -90,7 +90,7 @@ func (s Source) check() error {
 	if !slices.Contains([]string{"", blankIsNone, blankSkips}, s.Blank) {
 		return Usagef("blank", "--blank is %q, but must be none or skip", s.Blank)
 	}
-	if s.DateOrder != "" && !slices.Contains(DateOrders(), s.DateOrder) {
+	if s.DateOrder != "" && dateOrders[s.DateOrder] == 0 {
 		return Usagef("date-order", "--date-order is %q, but must be dmy, mdy or ymd", s.DateOrder)
 	}
 	return nil

@@ -10,11 +10,7 @@ import (
 )
 
 // Text writes a report as aligned text, without its notices. If w is a terminal
-// the tables are fitted to its width.
-//
-// v is a *pipeline.Training, *pipeline.Tuning, *pipeline.Evaluation,
-// pipeline.Info, pipeline.Applied, Said, *study.Comparison, *study.Findings,
-// *study.Summary, *study.Receipt or []*study.Receipt.
+// the tables are fitted to its width. compose lists the types of v.
 func Text(w io.Writer, v any) error {
 	d, err := compose(v)
 	if err != nil {

@@ -117,9 +117,6 @@ func (s *Server) correctByName(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) submit(w http.ResponseWriter, r *http.Request, byName bool) error {
-	if s.ReadOnly {
-		return errReadOnly
-	}
 	c := &correction{abandoned: r.Context().Err, done: make(chan struct{})}
 	c.byName = byName
 	c.Add.limit, c.Relabel.limit, c.Remove.limit = s.Limits.Batch, s.Limits.Batch, s.Limits.Batch

@@ -178,8 +178,7 @@ func (l *liveModel) swap(model *pipeline.Model) (err error) {
 	if model, err = l.abstaining(model); err != nil {
 		return err
 	}
-	info := model.Info()
-	l.current.Store(&served{Model: model, matcher: job.NewMatcher(model), rows: info.Rows, loaded: time.Now()})
+	l.current.Store(&served{Model: model, matcher: job.NewMatcher(model), rows: model.Info().Rows, loaded: time.Now()})
 	l.problem.Store(nil)
 	return nil
 }

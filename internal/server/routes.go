@@ -33,7 +33,7 @@ type route struct {
 func (s *Server) apiRoutes() []route {
 	return []route{
 		{"POST", "/v1/classify", limited, s.withModel(s.classify)},
-		{"POST", "/v1/corrections", limited, s.withModel(s.correct)},
+		{"POST", "/v1/corrections", limited, s.withModel(s.writing(s.correct))},
 		{"GET", "/v1/model", limited, s.withModel(s.describeModel)},
 		{"GET", "/healthz", sameSite, health},
 		{"GET", "/metrics", authorized, s.meters.serve},

@@ -46,7 +46,7 @@ func (b *workbench) routes() []route {
 		{"POST", "/workbench/try", limited, b.withModel(b.try)},
 		{"POST", "/workbench/copies", limited, b.withModel(b.copies)},
 		{"POST", "/workbench/spell", limited, b.spell},
-		{"POST", "/workbench/corrections", limited, b.withModel(b.correctByName)},
+		{"POST", "/workbench/corrections", limited, b.withModel(b.writing(b.correctByName))},
 		{"GET", "/workbench/pile", limited, b.writing(b.piles.describe)},
 		{"POST", "/workbench/pile", limited, b.writing(b.piles.answer)},
 		{"DELETE", "/workbench/pile", limited, b.writing(b.piles.remove)},
