@@ -10,11 +10,7 @@ import (
 )
 
 // Text writes a report as aligned text, without its notices. If w is a terminal
-// the tables are fitted to its width.
-//
-// v is a *pipeline.Training, *pipeline.Tuning, *pipeline.Evaluation,
-// pipeline.Info, pipeline.Applied, Said, *study.Comparison, *study.Findings,
-// *study.Summary, *study.Receipt or []*study.Receipt.
+// the tables are fitted to its width. compose lists the types of v.
 func Text(w io.Writer, v any) error {
 	d, err := compose(v)
 	if err != nil {
@@ -58,7 +54,7 @@ func (s *screen) bold(text string) string {
 }
 
 func (s *screen) document(d *document) {
-	s.paragraphs(d.Lead)
+	s.paragraphs(d.Lead, d.Settings)
 	if len(d.Figures) > 0 {
 		s.line("")
 		figures := newTable(column{Kind: names}, column{Kind: names}, column{Kind: prose})
