@@ -45,7 +45,7 @@ type usage struct{ rows, peak uint32 } // positive floats order as their bits
 func (b *builder) countUsage() []usage {
 	usages := make([][]usage, b.parts)
 	b.inParts(len(b.rows.Cols), func(part, lo, hi int) {
-		used, values := make([]usage, b.rows.Width), b.rows.Values[lo:hi]
+		used, values := parallel.Zeros[usage](b.rows.Width), b.rows.Values[lo:hi]
 		for i, term := range b.rows.Cols[lo:hi] {
 			u := &used[term]
 			u.rows, u.peak = u.rows+1, max(u.peak, math.Float32bits(values[i]))
@@ -103,7 +103,7 @@ func (b *builder) fillTiles() [][]termRun {
 	b.Postings = make([]uint32, b.bounds[b.tiles()])
 	runs := make([][]termRun, b.tiles())
 	b.inParts(b.parts, func(part, _, _ int) {
-		w := tileWriter{builder: b, next: make([]uint32, b.rows.Width)}
+		w := tileWriter{builder: b, next: parallel.Zeros[uint32](b.rows.Width)}
 		for tile := part; tile < len(runs); tile += b.parts {
 			runs[tile] = w.write(tile)
 		}
@@ -180,7 +180,7 @@ func (w *tileWriter) gather(tile int) {
 // listRuns groups the tiles' runs by term.
 func (b *builder) listRuns(tiles [][]termRun) {
 	// Counting two places on leaves each term's start in its own place once all are written.
-	starts := make([]uint32, b.rows.Width+2)
+	starts := parallel.Zeros[uint32](b.rows.Width + 2)
 	for _, term := range b.frequent {
 		starts[term+2]++
 	}

@@ -13,6 +13,8 @@ const (
 	// maxPending is how many candidates a query may hold, beyond the usual number
 	// for its k, before they are scored exactly. Only masses of near ties get there.
 	maxPending = 4096
+	// columnsAtOnce is about as many streams as a processor fetches ahead.
+	columnsAtOnce = 16
 	// fewPostings is the number in a tile below which walking them again is quicker than a sift.
 	// It is below tileBlocks, since each may list a block.
 	fewPostings = tileSlots / 40
@@ -97,7 +99,9 @@ func (s *invertedSearcher) visit(tile, k int) {
 func (s *invertedSearcher) collectFirst(p *tileProbe, k int) {
 	blocks, peaks := s.allButSpare(0, k), s.peaks[:min(2*k/blockSlots+1, tileBlocks)]
 	clear(peaks)
-	addColumns(&s.tile, blocks, p.frequent, peaks)
+	for lo := 0; lo == 0 || lo < len(p.frequent); lo += columnsAtOnce {
+		addColumns(&s.tile, blocks, p.frequent[lo:min(lo+columnsAtOnce, len(p.frequent))], peaks)
+	}
 	p.seed(peaks, k)
 	cut := max(p.floor-1, 0)
 	if p.floor > 0 {

@@ -77,30 +77,36 @@ func (t *Tally) Count(r Rule, m Metric, found []Neighbour) []Share {
 	return t.shares
 }
 
-// Sweep sets winners[i*len(balances)+j] to the class that wins among the first
-// ks[i] of found under balances[j], as Count and Winner would. The ks ascend.
-func (t *Tally) Sweep(vote Vote, power int, m Metric, found []Neighbour, ks []int, balances []float64, winners []int32) {
-	rule := Rule{Vote: vote, Power: power}
+// Sweep fills winners with the class that Count and Winner would give: by rule, then by
+// k, then by balance, which takes the place of the rule's own. The ks ascend.
+func (t *Tally) Sweep(rules []Rule, m Metric, found []Neighbour, ks []int, balances []float64, winners []int32) {
 	t.enrol(found)
 	t.scaled = t.scaled[:0]
 	for _, balance := range balances {
 		t.scaled = t.appendFactors(t.scaled, balance)
 	}
-	if !vote.dependsOnK() {
-		t.weights = rule.rawWeights(m, found, t.weights)
+	for i, rule := range rules {
+		t.sweepRule(rule, m, found, ks, len(balances), winners[i*len(ks)*len(balances):])
 	}
+}
+
+func (t *Tally) sweepRule(rule Rule, m Metric, found []Neighbour, ks []int, balances int, winners []int32) {
 	counted, classes := 0, 0
 	for i, k := range ks {
 		k = min(k, len(found))
-		if vote.dependsOnK() {
-			t.weights, counted = rule.rawWeights(m, found[:k], t.weights), 0
-			for place := range classes {
+		if i == 0 || rule.Vote.dependsOnK() {
+			weighed := found
+			if rule.Vote.dependsOnK() {
+				weighed = found[:k]
+			}
+			t.weights, counted = rule.rawWeights(m, weighed, t.weights), 0
+			for place := range t.shares {
 				t.shares[place].Share = 0
 			}
 		}
 		classes, counted = max(classes, t.add(counted, k)), k
 		for j := range balances {
-			winners[i*len(balances)+j] = leader(t.shares[:classes], t.scaled[j*len(t.shares):])
+			winners[i*balances+j] = leader(t.shares[:classes], t.scaled[j*len(t.shares):])
 		}
 	}
 }

@@ -147,15 +147,17 @@ func TestSweepAgreesWithCount(t *testing.T) {
 			slices.Reverse(scores)
 		}
 		found, ks, balances := scored(scores...), []int{1, 2, 3, 5, 8, 20, 40}, []float64{0, 0.5, 1}
-		tally, winners := NewTally(labels, sizes), make([]int32, len(ks)*len(balances))
+		var rules []Rule
 		for _, vote := range Votes() {
-			power := rapid.IntRange(1, 4).Draw(t, "power")
-			tally.Sweep(vote, power, m, found, ks, balances, winners)
-			for cell, got := range winners {
-				k, rule := ks[cell/len(balances)], Rule{vote, power, balances[cell%len(balances)]}
-				if want, _ := Winner(tally.Count(rule, m, found[:min(k, len(found))])); got != want.Class {
-					t.Fatalf("%v at k %d: got class %d, want %d", rule, k, got, want.Class)
-				}
+			rules = append(rules, Rule{Vote: vote, Power: rapid.IntRange(1, 4).Draw(t, "power")})
+		}
+		tally, winners := NewTally(labels, sizes), make([]int32, len(rules)*len(ks)*len(balances))
+		tally.Sweep(rules, m, found, ks, balances, winners)
+		for cell, got := range winners {
+			k, rule := ks[cell/len(balances)%len(ks)], rules[cell/len(balances)/len(ks)]
+			rule.Balance = balances[cell%len(balances)]
+			if want, _ := Winner(tally.Count(rule, m, found[:min(k, len(found))])); got != want.Class {
+				t.Fatalf("%v at k %d: got class %d, want %d", rule, k, got, want.Class)
 			}
 		}
 	})
@@ -171,7 +173,7 @@ func BenchmarkSweep(b *testing.B) {
 			}
 			tally, winners := NewTally(labels, slices.Repeat([]int{10}, classes)), make([]int32, len(ks)*len(balances))
 			for i := 0; b.Loop(); i++ {
-				tally.Sweep(Similarity, 2, Cosine, found[i%100*256:][:256], ks, balances, winners)
+				tally.Sweep([]Rule{{Vote: Similarity, Power: 2}}, Cosine, found[i%100*256:][:256], ks, balances, winners)
 			}
 		})
 	}

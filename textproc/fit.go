@@ -1,5 +1,7 @@
 package textproc
 
+import "example.com/kith/internal/parallel"
+
 // Fitting says which rows to learn weights from, and how.
 type Fitting struct {
 	Rows    []int32 // nil means all
@@ -23,7 +25,7 @@ func (f *Fitting) classesOf(row int) []int32 {
 func (c *Counts) Fit(f Fitting) []float32 {
 	if f.Weighting.Contrast == 0 && f.Select.Keep == 0 || f.Sets != nil {
 		n, row := c.subset(f.Rows)
-		s := statistics{rows: n, holding: make([]uint32, c.width())}
+		s := statistics{rows: n, holding: parallel.Zeros[uint32](c.width())}
 		for i := range n {
 			previous := uint32(absent)
 			for _, col := range c.terms.row(row(i)) {
@@ -39,7 +41,7 @@ func (c *Counts) Fit(f Fitting) []float32 {
 	}
 	sizes, byClass := c.termsByClass(f)
 	s := newStatistics(c.width(), sizes, f.Weighting, f.Select)
-	holding := make([]uint32, c.width())
+	holding := parallel.Zeros[uint32](c.width())
 	for class, terms := range byClass {
 		s.addClass(sizes[class], countDistinct(terms, holding), holding)
 	}

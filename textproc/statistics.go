@@ -1,6 +1,10 @@
 package textproc
 
-import "math"
+import (
+	"math"
+
+	"example.com/kith/internal/parallel"
+)
 
 // statistics sums, a class at a time, what the weights depend on. Only the
 // classes that hold a term add to its sums, so many classes cost no more than few.
@@ -18,13 +22,13 @@ type statistics struct {
 type spread struct{ mass, information float64 }
 
 func newStatistics(width int, sizes []int, w Weighting, selection Selection) *statistics {
-	s := &statistics{holding: make([]uint32, width), selection: selection}
+	s := &statistics{holding: parallel.Zeros[uint32](width), selection: selection}
 	for _, size := range sizes {
 		s.rows += size
 		s.classes += one(size > 0)
 	}
 	if w.Contrast != 0 && s.classes > 1 {
-		s.spreads = make([]spread, width)
+		s.spreads = parallel.Zeros[spread](width)
 	}
 	if selection.Keep > 0 {
 		s.merits = make([]float64, width)

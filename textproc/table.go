@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"example.com/kith/internal/parallel"
 )
 
 // absent is the id of what a vocabulary lacks.
@@ -164,7 +166,7 @@ func (t *table) index() {
 	for t.crowded(slots) {
 		slots *= 2
 	}
-	t.Slots = make([]uint64, 2*slots)
+	t.Slots = parallel.Zeros[uint64](2 * slots)
 	for id := range uint32(t.len()) {
 		if key := t.key(id); len(key) > 0 {
 			f := fingerprintOf(key)

@@ -71,3 +71,11 @@ func All(tests ...func() bool) bool {
 	_ = For(context.Background(), len(tests), 1, func(i, _ int) { passed[i] = tests[i]() })
 	return !slices.Contains(passed, false)
 }
+
+// Zeros is make for a large slice that is read before it is written, as counters are. Reading
+// a fresh page first makes the kernel fault twice, and interrupt the other cores.
+func Zeros[T any](n int) []T {
+	s := make([]T, n)
+	clear(s)
+	return s
+}

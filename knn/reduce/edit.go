@@ -23,7 +23,7 @@ func (r reducer) edit(ctx context.Context, set Set, step Step) ([]int32, error) 
 		return func(row int, found []knn.Neighbour) {
 			others = slices.DeleteFunc(append(others[:0], found...), func(n knn.Neighbour) bool { return int(n.Row) == row })
 			if len(others) > 0 {
-				tally.Sweep(knn.Uniform, 0, r.metric, others, ks, noBalance, winners)
+				tally.Sweep([]knn.Rule{{Vote: knn.Uniform}}, r.metric, others, ks, noBalance, winners)
 				dropped[row] = slices.ContainsFunc(winners, func(class int32) bool { return class != set.Labels[row] })
 			}
 		}

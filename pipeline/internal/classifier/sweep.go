@@ -65,9 +65,7 @@ func (e KNN) Sweep(ctx context.Context, x *feature.Batch, y dataset.Targets, hel
 		tally, winners := knn.NewTally(y.Labels, y.Sizes), make([]int32, grid.Len())
 		return func(row int, found []knn.Neighbour) {
 			into[row].Neighbours = append(kept[row*k:row*k], found...)
-			for i, rule := range grid.Rules {
-				tally.Sweep(rule.Vote, rule.Power, e.Metric, found, grid.Ks, grid.Balances, winners[grid.Cell(i, 0, 0):])
-			}
+			tally.Sweep(grid.Rules, e.Metric, found, grid.Ks, grid.Balances, winners)
 			each(row, winners)
 		}
 	}

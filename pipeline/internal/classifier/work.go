@@ -1,6 +1,9 @@
 package classifier
 
-import "example.com/kith/pipeline/internal/feature"
+import (
+	"example.com/kith/internal/parallel"
+	"example.com/kith/pipeline/internal/feature"
+)
 
 // Work counts the steps that labelling one input takes, each about a nanosecond. Tuning
 // goes by it rather than by the clock, so that every machine chooses the same settings.
@@ -11,7 +14,7 @@ type Work struct {
 
 // WorkOn measures the rows that a classifier is fitted to.
 func WorkOn(x *feature.Batch) Work {
-	rowsWith, postings := make([]int32, x.Vectors.Width), 0
+	rowsWith, postings := parallel.Zeros[int32](x.Vectors.Width), 0
 	for _, col := range x.Vectors.Cols {
 		postings += 2*int(rowsWith[col]) + 1 // the sum of the squares of rowsWith
 		rowsWith[col]++

@@ -39,10 +39,10 @@ func (t *Tuner) gridSearch(ctx context.Context, given settings.Settings) (*outOf
 	}
 	best := *s.best
 	best.candidates, best.dismissed = s.tried, s.dismissed
-	if best.sweep != nil {
-		t.rescore(&best)
+	if best.sweep == nil {
+		return &best, nil
 	}
-	return &best, nil
+	return &best, t.rescore(ctx, &best)
 }
 
 func along(axis classifier.Axis, start settings.Settings) (others []settings.Settings) {

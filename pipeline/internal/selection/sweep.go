@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"example.com/kith/internal/parallel"
 	"example.com/kith/pipeline/internal/classifier"
 	"example.com/kith/pipeline/internal/dataset"
 	"example.com/kith/pipeline/internal/parts"
@@ -53,55 +54,75 @@ func (t *Tuner) balances(sizes []int) []float64 {
 // entrant is some settings whose first folds are swept.
 type entrant struct {
 	*outOfFold
-	member  parts.Member
-	folds   int
-	winners []int32 // by cell of the grid, then case
+	member parts.Member
+	grid   classifier.Grid
+	folds  int
+	cells  []cell // of the grid
+}
+
+type cell struct {
+	k         int
+	predicted []int32 // by case
+	score     float64
 }
 
 func (s *search) newEntrant(candidate settings.Settings) *entrant {
 	m := parts.Alone(candidate, s.Shape).Members[0]
-	e := &entrant{outOfFold: s.newOutOfFold(m.Settings), member: m, winners: make([]int32, s.grid.Len()*len(s.truth))}
+	e := &entrant{outOfFold: s.newOutOfFold(m.Settings), member: m, grid: *s.grid, cells: make([]cell, s.grid.Len())}
+	for i := range e.cells {
+		e.cells[i].k = e.grid.K(i)
+	}
 	e.sweep = &sweep{ks: s.grid.Ks, targets: make([]dataset.Targets, len(s.Folds))}
 	return e
 }
 
 // sweepTo searches each fold up to some number once, at the largest k, which serves the whole grid.
 func (s *search) sweepTo(ctx context.Context, e *entrant, folds int) error {
-	cases := len(s.truth)
+	if folds == e.folds {
+		return nil
+	}
+	cases, cells := s.starts[folds], e.cells
+	for i, c := range cells {
+		cells[i].predicted = slices.Grow(c.predicted, cases-len(c.predicted))[:cases]
+	}
 	err := s.eachFold(ctx, e.member, e.outOfFold, e.folds, folds, func(fold int, v Vectors) error {
 		e.sweep.targets[fold] = v.Y
 		first := s.starts[fold]
-		return e.member.Estimator.(classifier.Sweeper).Sweep(ctx, v.X, v.Y, v.Held, *s.grid, e.scores[first:], func(row int, classes []int32) {
-			for cell, class := range classes {
-				if v.Held.Known[row] == 0 {
-					class = metrics.None
-				}
-				e.winners[cell*cases+first+row] = class
+		return e.member.Estimator.(classifier.Sweeper).Sweep(ctx, v.X, v.Y, v.Held, e.grid, e.scores[first:], func(row int, classes []int32) {
+			if v.Held.Known[row] == 0 {
+				classes = slices.Repeat([]int32{metrics.None}, len(classes))
+			}
+			for i, class := range classes {
+				cells[i].predicted[first+row] = class
 			}
 		})
 	})
+	if err != nil {
+		return err
+	}
 	e.folds = folds
-	return err
+	return parallel.For(ctx, len(cells), 1, func(i, _ int) { cells[i].score = s.score(cells[i].predicted) })
 }
 
-// cellScore scores a cell of the grid on the folds swept so far.
-func (s *search) cellScore(e *entrant, cell int) float64 {
-	return s.score(e.winners[cell*len(s.truth):][:s.starts[e.folds]])
+// limitK drops the values of k above some from the grid.
+func (e *entrant) limitK(most int) {
+	n, _ := slices.BinarySearch(e.grid.Ks, most+1)
+	e.grid.Ks, e.cells = e.grid.Ks[:n], slices.DeleteFunc(e.cells, func(c cell) bool { return c.k > most })
 }
 
 // chooseCell walks down k for each rule and balance, and keeps the curve with the point of most merit.
-func (s *search) chooseCell(o *outOfFold, winners []int32) {
-	cases, grid, used := len(s.truth), s.grid, o.Settings
+func (s *search) chooseCell(e *entrant) {
+	o, grid, used := e.outOfFold, e.grid, e.Settings
 	cost := func(k int) float64 { return s.price.of(o.work, k) }
 	for r, rule := range grid.Rules {
 		for b, balance := range grid.Balances {
-			predicted := func(k int) []int32 { return winners[grid.Cell(r, k, b)*cases:][:cases] }
-			curve, best := s.Options.Search.walk(grid.Ks, func(k int) float64 { return s.score(predicted(k)) }, cost)
+			at := func(k int) cell { return e.cells[grid.Cell(r, k, b)] }
+			curve, best := s.Options.Search.walk(grid.Ks, func(k int) float64 { return at(k).score }, cost)
 			if gain := best.Score - cost(best.K) - s.price.merit(o); o.sweep.curve != nil && (gain < 0 || gain == 0 && best.K >= o.K) {
 				continue
 			}
 			used.Vote, used.Power, used.Balance, used.K = rule.Vote, rule.Power, &balance, best.K
-			o.Trial, o.sweep.curve, o.sweep.predicted = Trial{used, best.Score}, nil, predicted(slices.Index(grid.Ks, best.K))
+			o.Trial, o.sweep.curve, o.sweep.predicted = Trial{used, best.Score}, nil, at(slices.Index(grid.Ks, best.K)).predicted
 			for _, p := range curve {
 				used.K = p.K
 				o.sweep.curve = append(o.sweep.curve, Trial{used, p.Score})
@@ -111,9 +132,9 @@ func (s *search) chooseCell(o *outOfFold, winners []int32) {
 }
 
 // rescore counts the neighbours that a sweep found under the settings that it chose.
-func (t *Tuner) rescore(o *outOfFold) {
+func (t *Tuner) rescore(ctx context.Context, o *outOfFold) error {
 	sweeper := parts.Alone(o.Settings, t.Shape).Members[0].Estimator.(classifier.Sweeper)
-	for i, fold := range t.Folds {
-		sweeper.Rescore(o.sweep.targets[i], o.scores[t.starts[i]:][:len(fold.Truth)])
-	}
+	return parallel.For(ctx, len(t.Folds), 1, func(fold, next int) {
+		sweeper.Rescore(o.sweep.targets[fold], o.scores[t.starts[fold]:t.starts[next]])
+	})
 }
