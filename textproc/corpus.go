@@ -141,7 +141,7 @@ func (c *Corpus) addGrams(r reading) (*reading, error) {
 }
 
 func (c *Corpus) count(r reading) (*Counts, error) {
-	counts := &Counts{vocabulary: r.vocabulary, blank: make([]bool, len(c.texts))}
+	counts := &Counts{vocabulary: r.vocabulary, distinct: make([]int32, len(c.texts)), blank: make([]bool, len(c.texts))}
 	var err error
 	counts.terms, err = makeLists(c.ctx, len(c.texts), func() appender {
 		var order sorter
@@ -150,11 +150,20 @@ func (c *Corpus) count(r reading) (*Counts, error) {
 			start := len(dst)
 			dst = r.appendTerms(dst, row, &pairs)
 			order.sort(dst[start:])
+			counts.distinct[row] = countRuns(dst[start:])
 			counts.blank[row] = len(dst) == start && isBlank(c.texts[row])
 			return dst
 		}
 	})
 	return counts, err
+}
+
+func countRuns(sorted []uint32) int32 {
+	n, previous := 0, uint32(absent)
+	for _, col := range sorted {
+		n, previous = n+one(col != previous), col
+	}
+	return int32(n)
 }
 
 func (r *reading) appendTerms(dst []uint32, row int, pairs *pairFinder) []uint32 {

@@ -11,8 +11,9 @@ import (
 // Counts holds the terms of each text of a corpus. It is safe for concurrent use.
 type Counts struct {
 	vocabulary
-	terms lists // ascending, a column for each occurrence
-	blank []bool
+	terms    lists   // ascending, a column for each occurrence
+	distinct []int32 // by text: its number of terms
+	blank    []bool
 
 	measureOnce sync.Once
 	lengths     []uint8
@@ -53,28 +54,33 @@ func (c *Counts) Transform(weights []float32, rows []int32) *Batch {
 	const grain = 2048
 	n, row := c.subset(rows)
 	b := &Batch{Known: make([]float32, n), Unseen: make([]float32, n), Empty: make([]bool, n)}
-	m := &b.Vectors
-	m.Width, m.Starts = len(weights), make([]int64, n+1)
-	// The only error is a context's.
-	_ = parallel.For(context.Background(), n, grain, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			m.Starts[i+1] = countWeighted(c.terms.row(row(i)), weights)
-		}
-	})
+	// Each part of the rows fills its own stretch of the matrix, which has room for all their terms.
+	parts, rooms := make([]vector.Sparse, (n+grain-1)/grain), make([]int, (n+grain-1)/grain+1)
 	for i := range n {
-		m.Starts[i+1] += m.Starts[i]
+		rooms[i/grain+1] = max(rooms[i/grain], rooms[i/grain+1]) + int(c.distinct[row(i)])
 	}
-	m.Cols, m.Values = make([]uint32, m.Starts[n]), make([]float32, m.Starts[n])
+	m := &b.Vectors
+	m.Width, m.Starts = len(weights), make([]int64, 1, n+1)
+	m.Cols, m.Values = make([]uint32, 0, rooms[len(parts)]), make([]float32, 0, rooms[len(parts)])
 	highest := highestWeight(weights)
-	_ = parallel.Ranges(context.Background(), n, grain, func() func(int, int) {
+	_ = parallel.Ranges(context.Background(), n, grain, func() func(int, int) { // never cancelled
 		w := weigher{vocabulary: &c.vocabulary, weights: weights, highest: highest}
 		return func(lo, hi int) {
+			at := rooms[lo/grain]
+			part := vector.Sparse{Starts: make([]int64, 1, hi-lo+1), Cols: m.Cols[at:at], Values: m.Values[at:at]}
 			for i := lo; i < hi; i++ {
-				b.Known[i], b.Unseen[i] = w.weigh(c.terms.row(row(i)), unseenWords{}, m.Row(i))
+				b.Known[i], b.Unseen[i] = w.weigh(c.terms.row(row(i)), unseenWords{}, &part)
 				b.Empty[i] = c.blank[row(i)]
 			}
+			parts[lo/grain] = part
 		}
 	})
+	for _, part := range parts { // unless some term had no weight, each is in its place already
+		for _, end := range part.Starts[1:] {
+			m.Starts = append(m.Starts, int64(len(m.Cols))+end)
+		}
+		m.Cols, m.Values = append(m.Cols, part.Cols...), append(m.Values, part.Values...)
+	}
 	return b
 }
 

@@ -1,7 +1,6 @@
 package textproc
 
 import (
-	"slices"
 	"sync"
 )
 
@@ -55,13 +54,9 @@ func (v *Vectorizer) Transform(texts []string, into *Batch) {
 	m := &into.Vectors
 	m.Reset()
 	m.Width, into.Known, into.Unseen, into.Empty = v.Width(), into.Known[:0], into.Unseen[:0], into.Empty[:0]
-	for i, text := range texts {
+	for _, text := range texts {
 		unseen := w.findTerms(text)
-		size := int(countWeighted(w.terms, v.Weights))
-		m.Cols = slices.Grow(m.Cols, size)[:len(m.Cols)+size]
-		m.Values = slices.Grow(m.Values, size)[:len(m.Values)+size]
-		m.EndRow()
-		known, squaredLengths := w.weigh(w.terms, unseen, m.Row(i))
+		known, squaredLengths := w.weigh(w.terms, unseen, m)
 		into.Known, into.Unseen = append(into.Known, known), append(into.Unseen, squaredLengths)
 		into.Empty = append(into.Empty, len(w.terms) == 0 && isBlank(text))
 	}

@@ -3,7 +3,6 @@ package textproc
 import (
 	"math"
 	"slices"
-	"sync"
 	"unicode/utf8"
 
 	"example.com/kith/knn/vector"
@@ -32,25 +31,26 @@ func one(condition bool) int {
 	return 0
 }
 
-// countWeighted is the number of values in the vector of the sorted terms.
-func countWeighted(terms []uint32, weights []float32) int64 {
-	n, previous := 0, uint32(absent)
-	for _, col := range terms {
-		n += one(col != previous) & one(weights[col] > 0)
-		previous = col
-	}
-	return int64(n)
-}
-
 const tabledCounts = 64
 
-var dampedCounts = sync.OnceValue(func() *[tabledCounts]float64 {
-	var damped [tabledCounts]float64
-	for n := 1; n < tabledCounts; n++ {
-		damped[n] = 1 + math.Log(float64(n))
+// frequencies gives what a term weighs for occurring so many times.
+type frequencies struct {
+	of    func(count float64) float64
+	table [tabledCounts]float64
+}
+
+func newFrequencies(of func(count float64) float64) *frequencies {
+	f := &frequencies{of: of}
+	for count := 1; count < tabledCounts; count++ {
+		f.table[count] = of(float64(count))
 	}
-	return &damped
-})
+	return f
+}
+
+var (
+	rawCounts    = newFrequencies(func(count float64) float64 { return count })
+	dampedCounts = newFrequencies(func(count float64) float64 { return 1 + math.Log(count) })
+)
 
 // weigher turns sorted terms into a vector, for training and classifying alike.
 type weigher struct {
@@ -59,7 +59,7 @@ type weigher struct {
 	highest float32
 
 	cols   []uint32
-	counts []int
+	counts []uint32
 	values []float64
 }
 
@@ -75,40 +75,16 @@ func (u *unseenWords) add(word []byte, times int) {
 // wordLength stops at the number of letters beyond which a word says no more of its topic.
 func wordLength(word []byte) int { return min(utf8.RuneCount(word), 6) }
 
-// weigh fills a row of the size that countWeighted gives, and returns the text's
-// Batch.Known and Batch.Unseen. It is given the text's words that have no column.
-func (w *weigher) weigh(terms []uint32, unseen unseenWords, row vector.Row) (known, squaredLengths float32) {
+// weigh appends a row to m, and returns the text's Batch.Known and Batch.Unseen.
+// It is given the text's words that have no column.
+func (w *weigher) weigh(terms []uint32, unseen unseenWords, m *vector.Sparse) (known, squaredLengths float32) {
 	cols, counts := w.runs(terms)
-	w.values = slices.Grow(w.values[:0], len(cols))
-	values, weights, kinds := w.values[:len(cols)], w.weights, w.Kinds
-	damped, raw := dampedCounts(), w.analyzer.sklearn
-	var shared kind
-	n := 0
-	for i, col := range cols {
-		weight, count := weights[col], counts[i]
-		var k kind
-		if int(col) < len(kinds) {
-			k = kinds[col]
-		}
-		if weight == 0 {
-			if k&telling != 0 && !seen(weight) {
-				unseen.add(w.Words.key(col), count)
-			}
-			continue
-		}
-		tf := float64(count)
-		if !raw {
-			if count < tabledCounts {
-				tf = damped[count]
-			} else {
-				tf = 1 + math.Log(tf)
-			}
-		}
-		shared |= k
-		row.Cols[n], values[n] = col, tf*float64(weight)
-		n++
-	}
-	squares := w.normalize(row, values[:n])
+	shared := w.sharedKinds(cols, counts, &unseen)
+	cols, values := w.weighted(cols, counts)
+	start := len(m.Cols)
+	m.Cols, m.Values = append(m.Cols, cols...), slices.Grow(m.Values, len(cols))[:start+len(cols)]
+	squares := w.normalize(vector.Row{Cols: cols, Values: m.Values[start:]}, values)
+	m.EndRow()
 	if shared&telling == 0 {
 		return 0, float32(unseen.squaredLengths)
 	}
@@ -116,15 +92,50 @@ func (w *weigher) weigh(terms []uint32, unseen unseenWords, row vector.Row) (kno
 	return float32(math.Sqrt(squares / (squares + float64(float64(unseen.count)*highest*highest)))), float32(unseen.squaredLengths)
 }
 
+// sharedKinds joins the kinds of the words that have a weight, and counts the unseen ones.
+func (w *weigher) sharedKinds(cols, counts []uint32, unseen *unseenWords) (shared kind) {
+	kinds, weights := w.Kinds, w.weights
+	for i, col := range cols {
+		if int(col) >= len(kinds) {
+			break
+		}
+		if weights[col] != 0 {
+			shared |= kinds[col]
+		} else if kinds[col]&telling != 0 && !seen(weights[col]) {
+			unseen.add(w.Words.key(col), int(counts[i]))
+		}
+	}
+	return shared
+}
+
+// weighted keeps, in place, the columns that have a weight, and gives their values.
+func (w *weigher) weighted(cols, counts []uint32) ([]uint32, []float64) {
+	w.values = slices.Grow(w.values[:0], len(cols))
+	values, weights, tf := w.values[:len(cols)], w.weights, dampedCounts
+	if w.analyzer.sklearn {
+		tf = rawCounts
+	}
+	n := 0
+	for i, count := range counts[:len(cols)] {
+		col := cols[i]
+		cols[n], values[n] = col, tf.table[count%tabledCounts]*float64(weights[col])
+		if count >= tabledCounts {
+			values[n] = tf.of(float64(count)) * float64(weights[col])
+		}
+		n += one(weights[col] > 0)
+	}
+	return cols[:n], values[:n]
+}
+
 // runs gives the distinct terms and their counts, without a branch that repeats would upset.
-func (w *weigher) runs(terms []uint32) (cols []uint32, counts []int) {
+func (w *weigher) runs(terms []uint32) (cols, counts []uint32) {
 	w.cols, w.counts = slices.Grow(w.cols[:0], len(terms)), slices.Grow(w.counts[:0], len(terms))
 	cols, counts = w.cols[:len(terms)], w.counts[:len(terms)]
 	last, count, previous := -1, 0, uint32(absent)
 	for _, col := range terms {
 		isNew := one(col != previous)
 		last, count = last+isNew, count&(isNew-1)+1
-		cols[last], counts[last], previous = col, count, col
+		cols[last], counts[last], previous = col, uint32(count), col
 	}
 	return cols[:last+1], counts[:last+1]
 }
