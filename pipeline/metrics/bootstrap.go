@@ -47,18 +47,26 @@ func (c Classes) QuickInterval(s Score, truth, predicted, groups []int32, seed u
 func (c Classes) bootstrap(s Score, truth []int32, predictions [][]int32, groups []int32, seed uint64, draws int) *Resamples {
 	groups, groupCount := renumber(groups, len(truth))
 	resamples := min(max(draws/max(len(truth), 1), fewestResamples), mostResamples)
-	score := func(counts *Counts, predicted, draws []int32) float64 {
+	confusions := make([][]confusionCell, len(predictions))
+	for model, predicted := range predictions {
+		confusions[model] = confusionsOf(truth, predicted, groups)
+	}
+	score := func(counts *Counts, model int, draws []int32) float64 {
 		counts.Reset()
-		for row, class := range truth {
-			counts.add(class, predicted[row], int(draws[groups[row]]))
+		for _, cell := range confusions[model] {
+			times := 0
+			for _, group := range cell.groups {
+				times += int(draws[group])
+			}
+			counts.add(cell.truth, cell.predicted, times)
 		}
 		return counts.Score(s)
 	}
 
 	r := &Resamples{groups: groupCount}
 	once := slices.Repeat([]int32{1}, groupCount)
-	for _, predicted := range predictions {
-		r.observed = append(r.observed, score(c.newCounts(), predicted, once))
+	for model := range predictions {
+		r.observed = append(r.observed, score(c.newCounts(), model, once))
 		r.scores = append(r.scores, make([]float64, resamples))
 	}
 	_ = parallel.Ranges(context.Background(), resamples, 1, func() func(lo, hi int) {
@@ -69,12 +77,32 @@ func (c Classes) bootstrap(s Score, truth []int32, predictions [][]int32, groups
 			for range draws {
 				draws[random.IntN(groupCount)]++
 			}
-			for model, predicted := range predictions {
-				r.scores[model][resample] = score(counts, predicted, draws)
+			for model := range predictions {
+				r.scores[model][resample] = score(counts, model, draws)
 			}
 		}
 	})
 	return r
+}
+
+// confusionCell has the group of each of its rows.
+type confusionCell struct {
+	truth, predicted int32
+	groups           []int32
+}
+
+func confusionsOf(truth, predicted, groups []int32) (cells []confusionCell) {
+	places := map[[2]int32]int{}
+	for row, class := range truth {
+		key := [2]int32{class, predicted[row]}
+		at, found := places[key]
+		if !found {
+			at, places[key] = len(cells), len(cells)
+			cells = append(cells, confusionCell{truth: class, predicted: predicted[row]})
+		}
+		cells[at].groups = append(cells[at].groups, groups[row])
+	}
+	return cells
 }
 
 // renumber numbers the groups from 0 without gaps.

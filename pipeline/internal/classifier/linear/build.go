@@ -3,6 +3,7 @@ package linear
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/kith/knn/vector"
 )
@@ -61,14 +62,17 @@ func columnSizes(width int, lists [][]entry) []int32 {
 
 // store keeps the weights in the smaller form.
 func (m *Model) store(lists [][]entry, sizes []int32) {
-	entries := 0
-	for _, list := range lists {
-		entries += len(list)
+	classes, starts := len(m.Bias), make([]int64, m.Width+1)
+	for col, size := range sizes {
+		if 2*int(size) > classes { // such columns are few but make most of the work, and a full one adds quickest
+			size = int32(classes)
+		}
+		starts[col+1] = starts[col] + int64(size)
 	}
-	if denseBytes, sparseBytes := 4*m.Width*len(m.Bias), 8*(m.Width+entries); denseBytes <= sparseBytes {
+	if denseBytes, sparseBytes := 4*m.Width*classes, 8*(m.Width+int(starts[m.Width])); denseBytes <= sparseBytes {
 		m.storeDense(lists, sizes)
 	} else {
-		m.storeSparse(lists, sizes, entries)
+		m.storeSparse(lists, starts)
 	}
 }
 
@@ -90,20 +94,26 @@ func (m *Model) storeDense(lists [][]entry, sizes []int32) {
 	}
 }
 
-func (m *Model) storeSparse(lists [][]entry, sizes []int32, entries int) {
-	// next[col] moves from the column's start to its end, which is the start of col+1.
-	starts := make([]int64, m.Width+1)
-	next := starts[1:]
-	for col := 1; col < m.Width; col++ {
-		next[col] = next[col-1] + int64(sizes[col-1])
-	}
-	classes, weights := make([]uint32, entries), make([]float32, entries)
+func (m *Model) storeSparse(lists [][]entry, starts []int64) {
+	classes, weights := make([]uint32, starts[m.Width]), make([]float32, starts[m.Width])
+	m.Sparse = vector.Sparse{Width: len(m.Bias), Starts: starts, Cols: classes, Values: weights}
+	isFull := func(col int) bool { return int(starts[col+1]-starts[col]) == len(m.Bias) }
+	next := slices.Clone(starts)
 	for _, list := range lists {
 		for _, e := range list {
 			at := next[e.col]
-			classes[at], weights[at] = e.class, e.weight
 			next[e.col]++
+			if isFull(int(e.col)) {
+				at = starts[e.col] + int64(e.class)
+			}
+			classes[at], weights[at] = e.class, e.weight
 		}
 	}
-	m.Sparse = vector.Sparse{Width: len(m.Bias), Starts: starts, Cols: classes, Values: weights}
+	for col := range m.Width {
+		if isFull(col) {
+			for class := range m.Bias {
+				classes[int(starts[col])+class] = uint32(class)
+			}
+		}
+	}
 }

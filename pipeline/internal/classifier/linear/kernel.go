@@ -55,3 +55,10 @@ func updateGeneric(weights []float32, row vector.Row, steps []float32) {
 		}
 	}
 }
+
+// addScaledGeneric adds the first values, times scale, to dst.
+func addScaledGeneric(dst []float64, values []float32, scale float64) {
+	for i, value := range values[:len(dst)] {
+		dst[i] += float64(scale * float64(value))
+	}
+}

@@ -118,3 +118,25 @@ TEXT ·prefetchRow(SB), NOSPLIT, $0-56
 	PREFETCHT0 128(SI)
 	PREFETCHT0 128(DX)
 	RET
+
+// func addScaledAVX(dst []float64, values []float32, scale float64)
+TEXT ·addScaledAVX(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         values_base+24(FP), SI
+	VBROADCASTSD scale+48(FP), Y0
+	XORL         BX, BX
+	JMP          more
+
+four:
+	VCVTPS2PD (SI)(BX*4), Y1
+	VMULPD    Y0, Y1, Y1
+	VADDPD    (DI)(BX*8), Y1, Y1
+	VMOVUPD   Y1, (DI)(BX*8)
+	ADDQ      $4, BX
+
+more:
+	CMPQ BX, CX
+	JLT  four
+	VZEROUPPER
+	RET

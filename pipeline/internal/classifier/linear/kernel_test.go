@@ -33,5 +33,12 @@ func TestKernelsMatchTheGenericOnes(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Fatalf("update: got %v, want %v", got, want)
 		}
+		sums, scale := rapid.SliceOfN(rapid.Float64Range(-4, 4), 0, width).Draw(t, "sums"), rapid.Float64Range(-4, 4).Draw(t, "scale")
+		wanted := slices.Clone(sums)
+		addScaled(sums, weights, scale)
+		addScaledGeneric(wanted, weights, scale)
+		if !slices.Equal(sums, wanted) {
+			t.Fatalf("addScaled: got %v, want %v", sums, wanted)
+		}
 	})
 }

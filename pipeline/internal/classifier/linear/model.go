@@ -28,7 +28,7 @@ type Model struct {
 
 	// The weights are in whichever form is smaller: Dense, by column and then
 	// class, or Sparse, with a row for each column. There, every column that
-	// has any weights also has Shared, by class, added to them.
+	// has any weights also has Shared, by class, added to them. Its row may hold zeros.
 	Dense  []float32     `kith:"dense"`
 	Sparse vector.Sparse `kith:"sparse"`
 	Shared []float64     `kith:"shared"`
@@ -83,7 +83,7 @@ func fill(scores []float64, classes []int32, score float64) {
 
 func (m *Model) addDense(row vector.Row, dst []float64) {
 	for i, col := range row.Cols {
-		addScaled(dst, m.Dense[int(col)*len(dst):], float64(row.Values[i]))
+		addScaledGeneric(dst, m.Dense[int(col)*len(dst):], float64(row.Values[i]))
 	}
 }
 
@@ -103,12 +103,6 @@ func (m *Model) addSparse(row vector.Row, dst []float64) {
 	}
 	for class, weight := range m.Shared {
 		dst[class] += float64(mass * weight)
-	}
-}
-
-func addScaled(dst []float64, values []float32, scale float64) {
-	for i, value := range values[:len(dst)] {
-		dst[i] += float64(scale * float64(value))
 	}
 }
 
