@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // ReadVector reads a list of numbers as JSON, NumPy, PyTorch, Python or PostgreSQL writes it. It is nil for a missing value.
@@ -55,12 +57,15 @@ func unwrapList(text string) string {
 // A few whole numbers without brackets do not count: they are more often a phone number or a code.
 func IsNumberList(text string) bool {
 	const enough, few, separators = 256, 8, ",; \n"
+	if first, _ := utf8.DecodeRuneInString(text); unicode.IsLetter(first) && !strings.Contains(text, "(") { // most texts, quickly
+		return false
+	}
 	if len(text) > enough {
 		text = text[:max(strings.LastIndexAny(text[:enough], separators), 0)]
 	}
 	list := strings.TrimRight(unwrapList(text), separators)
-	const spelling = separators + "0123456789+-.eE\t\r\"'" + "npfloat()"              // of np.float32(0.5) too
-	if !strings.ContainsAny(list, separators) || strings.Trim(list, spelling) != "" { // most cells, quickly
+	const spelling = separators + "0123456789+-.eE\t\r\"'" + "npfloat()" // of np.float32(0.5) too
+	if !strings.ContainsAny(list, separators) || strings.Trim(list, spelling) != "" {
 		return false
 	}
 	list, _, _ = strings.Cut(list, "...")

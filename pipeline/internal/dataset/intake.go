@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.com/kith/pipeline/internal/tabular"
@@ -44,6 +43,11 @@ type Usable struct {
 	examples []Example
 	labels   []int32 // by example
 	kept     []int32 // indexes into examples
+
+	// Of those that are kept. The examples themselves are too large to visit out of order.
+	texts             []string
+	numbers           []int32
+	hasIDs, hasGroups bool
 }
 
 // Filter finds each example's class, and sets aside those that have none.
@@ -53,14 +57,16 @@ func Filter(examples []Example, schema Schema) (*Usable, error) {
 		return nil, err
 	}
 	u := &Usable{Classes: found.Classes, schema: schema, examples: examples, labels: found.Labels, kept: make([]int32, 0, len(examples))}
+	u.texts, u.numbers = make([]string, 0, len(examples)), make([]int32, 0, len(examples))
 	for i, label := range u.labels {
-		switch {
+		switch e := &examples[i]; {
 		case label == droppedLabel:
 			u.Intake.Dropped++
-		case label == noLabel || !schema.KeepBlank && examples[i].isBlank():
+		case label == noLabel || !schema.KeepBlank && e.isBlank():
 			u.Intake.Skipped++
 		default:
-			u.kept = append(u.kept, int32(i))
+			u.kept, u.texts, u.numbers = append(u.kept, int32(i)), append(u.texts, e.Text), append(u.numbers, int32(Number(e, i)))
+			u.hasIDs, u.hasGroups = u.hasIDs || e.ID != "", u.hasGroups || e.Group != ""
 		}
 	}
 	u.Intake.Rows, u.Intake.Notices = len(u.kept), found.notices
@@ -155,20 +161,18 @@ func Pack(examples []Example, schema Schema) (Rows, []string, error) {
 
 func (u *Usable) rows(order []int32, table *tabular.Table) Rows {
 	rows := Rows{
-		Texts:   pack(len(order), func(i int) string { return u.example(int(order[i])).Text }),
-		IDs:     pack(len(order), func(i int) string { return u.example(int(order[i])).ID }),
-		Numbers: make([]int32, len(order)),
-		Labels:  make([]int32, len(order)),
+		Texts:   pack(len(order), func(i int) string { return u.texts[order[i]] }),
+		Numbers: Pick(u.numbers, order),
+		Labels:  Pick(u.Labels(), order),
 		Vectors: u.vectors(order),
 		Encoder: u.schema.Embedding.Encoder,
 	}
-	if slices.ContainsFunc(u.kept, func(at int32) bool { return u.examples[at].Group != "" }) {
+	if u.hasIDs {
+		rows.IDs = pack(len(order), func(i int) string { return u.example(int(order[i])).ID })
+	}
+	if u.hasGroups {
 		rows.Groups = pack(len(order), func(i int) string { return digest(u.example(int(order[i])).Group) })
 	}
-	eachRow(len(order), func(i int) {
-		at := int(order[i])
-		rows.Numbers[i], rows.Labels[i] = int32(Number(u.example(at), int(u.kept[at]))), u.label(at)
-	})
 	if table != nil {
 		rows.Table = table.Select(order)
 	}

@@ -47,7 +47,7 @@ func (s *Rows) Content() Content { return Content{s.Texts.At, s.Table, s.Embeddi
 
 // Content is that of the usable examples, whose cells are in the table.
 func (u *Usable) Content(table *tabular.Table) Content {
-	return Content{func(i int) string { return u.example(i).Text }, table, u.schema.Embedding, func(i int) []float32 { return u.example(i).Vector }}
+	return Content{func(i int) string { return u.texts[i] }, table, u.schema.Embedding, func(i int) []float32 { return u.example(i).Vector }}
 }
 
 // Hashes gives n rows a hash that is the same for copies.
@@ -130,55 +130,37 @@ type textFolder struct{ folded []byte }
 
 func (f *textFolder) hash(text string) uint64 {
 	text = strings.TrimSpace(text)
-	if f.foldPlain(text) {
-		return xxh3.Hash(f.folded)
-	}
-	text = norm.NFC.String(text)
-	out := slices.Grow(f.folded[:0], 3*len(text)) // a bad byte becomes three
-	out = out[:cap(out)]
-	n, afterSpace := 0, uint8(0)
-	for _, r := range text {
-		if r >= utf8.RuneSelf {
-			if !unicode.IsSpace(r) {
-				n += utf8.EncodeRune(out[n:], unicode.ToLower(r))
-				afterSpace = 0
-				continue
-			}
-			r = ' '
+	out := slices.Grow(f.folded[:0], len(text))
+	afterSpace, isComposed := false, false
+	for len(text) > 0 {
+		if word, ok := foldWord(text, afterSpace); ok {
+			out, afterSpace, text = binary.LittleEndian.AppendUint64(out, word), text[7] == ' ', text[8:]
+			continue
 		}
-		// Without a branch on spaces: a second one is written, then overwritten.
-		folded := foldedASCII[r]
-		out[n] = folded.char
-		n += int(1 - folded.isSpace&afterSpace)
-		afterSpace = folded.isSpace
+		if !isComposed && (text[0] >= utf8.RuneSelf || len(text) > 1 && text[1] >= utf8.RuneSelf) {
+			text, isComposed = norm.NFC.String(text), true
+		}
+		r, size := utf8.DecodeRuneInString(text)
+		isSpace := unicode.IsSpace(r)
+		if !isSpace {
+			out = utf8.AppendRune(out, unicode.ToLower(r))
+		} else if !afterSpace {
+			out = append(out, ' ')
+		}
+		afterSpace, text = isSpace, text[size:]
 	}
 	f.folded = out
-	return xxh3.Hash(out[:n])
+	return xxh3.Hash(out)
 }
 
-// foldPlain folds eight bytes at a time, and reports whether the text is only printable ASCII with single spaces.
-func (f *textFolder) foldPlain(text string) bool {
+// foldWord folds eight bytes at once, if they are printable ASCII with single spaces and no accent can follow.
+func foldWord(text string, afterSpace bool) (folded uint64, ok bool) {
 	const each, high = 0x0101010101010101, 0x8080808080808080
-	f.folded = append(append(f.folded[:0], text...), "........"...)[:len(text)]
-	var odd, spaces uint64
-	for at := 0; at < len(text); at += 8 {
-		word := f.folded[at : at+8]
-		x := binary.LittleEndian.Uint64(word)
-		from := func(b uint64) uint64 { return (x + (0x80-b)*each) & high } // marks the bytes from b up
-		before := spaces >> 56
-		spaces = from(' ') &^ from(' '+1)
-		odd |= x&high | (from(' ') ^ high) | spaces&(spaces<<8|before)
-		binary.LittleEndian.PutUint64(word, x|(from('A')&^from('Z'+1))>>2)
+	if len(text) <= 8 || text[8] >= utf8.RuneSelf || afterSpace && text[0] == ' ' {
+		return 0, false
 	}
-	return odd == 0
+	x := binary.LittleEndian.Uint64([]byte(text[:8]))
+	from := func(b uint64) uint64 { return (x + (0x80-b)*each) & high } // marks the bytes from b up
+	spaces := from(' ') &^ from(' '+1)
+	return x | (from('A')&^from('Z'+1))>>2, x&high|(from(' ')^high)|spaces&(spaces<<8) == 0
 }
-
-var foldedASCII = func() (table [utf8.RuneSelf]struct{ char, isSpace uint8 }) {
-	for r := range rune(utf8.RuneSelf) {
-		table[r].char = byte(unicode.ToLower(r))
-		if unicode.IsSpace(r) {
-			table[r].char, table[r].isSpace = ' ', 1
-		}
-	}
-	return table
-}()

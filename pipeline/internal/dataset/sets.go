@@ -100,12 +100,14 @@ func (n *Numbering) Number(class string) int32 {
 // Resolve finds the classes of the examples. The known classes keep their numbers and spellings; new ones follow
 // in order, under their commonest spelling. They are sets if the known ones are or, without any, if an example has one.
 func (r LabelRules) Resolve(examples []Example, known []string) (Labelling, error) {
-	hasSet := func(e Example) bool { return e.Labels != nil || IsSet(e.Label) }
-	if len(known) > 0 && IsSet(known[0]) || len(known) == 0 && slices.ContainsFunc(examples, hasSet) {
+	if len(known) > 0 && IsSet(known[0]) {
 		return r.resolveSets(examples, known)
 	}
 	for i := range examples {
-		if e := &examples[i]; len(e.Labels) > 1 || IsSet(e.Label) {
+		switch e := &examples[i]; {
+		case len(known) == 0 && (e.Labels != nil || IsSet(e.Label)):
+			return r.resolveSets(examples, known)
+		case len(e.Labels) > 1 || IsSet(e.Label):
 			return Labelling{}, &RowError{Index: i, Err: errors.New("it has several labels, and the model gives one")}
 		}
 	}

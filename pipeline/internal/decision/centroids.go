@@ -1,11 +1,13 @@
 package decision
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
 
 	"example.com/kith/internal/bounds"
+	"example.com/kith/internal/parallel"
 	"example.com/kith/knn/vector"
 	"example.com/kith/pipeline/internal/dataset"
 	"example.com/kith/pipeline/internal/feature"
@@ -66,26 +68,37 @@ type termCount struct{ term, rows uint32 }
 
 // countTerms gives, for each label, the number of its rows that hold each of the first terms.
 func countTerms(x *feature.Batch, y dataset.Targets, terms int) [][]termCount {
-	byLabel, holding := make([][]termCount, y.Outputs()), make([]uint32, terms)
-	var found []uint32
-	for label, rows := range y.RowsByLabel() {
-		found = found[:0]
-		for _, row := range rows {
-			for _, term := range x.Vectors.Row(int(row)).Cols {
-				if int(term) >= terms {
-					break
+	const rowsAtOnce = 64
+	byLabel, rowsOf := make([][]termCount, y.Outputs()), y.RowsByLabel()
+	_ = parallel.Ranges(context.Background(), len(rowsOf), 1, func() func(int, int) { // never cancelled
+		holding, found := parallel.Zeros[uint32](terms+1), make([]uint32, terms+2)
+		var cols []uint32
+		return func(label, _ int) {
+			n := 0
+			for rows := range slices.Chunk(rowsOf[label], rowsAtOnce) {
+				cols = cols[:0]
+				for _, row := range rows { // in a loop of their own, the cache misses overlap
+					cols = append(cols, x.Vectors.Row(int(row)).Cols...)
 				}
-				if holding[term] == 0 {
-					found = append(found, term)
+				for _, col := range cols {
+					term := min(col, uint32(terms))
+					found[n] = term
+					if holding[term] == 0 {
+						n++
+					}
+					holding[term]++
 				}
-				holding[term]++
 			}
+			counts := make([]termCount, 0, n)
+			for _, term := range found[:n] {
+				if int(term) < terms {
+					counts = append(counts, termCount{term, holding[term]})
+				}
+				holding[term] = 0
+			}
+			byLabel[label] = counts
 		}
-		byLabel[label] = make([]termCount, len(found))
-		for i, term := range found {
-			byLabel[label][i], holding[term] = termCount{term, holding[term]}, 0
-		}
-	}
+	})
 	return byLabel
 }
 
