@@ -47,6 +47,7 @@ var (
 	chosenRecords     = cause{"chosen-records", "records"}
 	ambiguousRecords  = cause{"ambiguous-records", "records"}
 	noRecords         = cause{"no-records", "records"}
+	linesNotArray     = cause{"json-lines", ""}
 	renamedColumn     = cause{"renamed-column", ""}
 	guardedFormula    = cause{"guarded-formula", "raw"}
 )

@@ -122,6 +122,9 @@ func NewWriter(out io.Writer, in *Reader, added []Column, o WriteOptions) (*Writ
 	case JSONLines:
 		w.json, unsettled = &jsonWriter{out: w.out}, false
 		w.json.setKeys(nil, added)
+		if ext, _ := extension(o.Path); ext == ".json" {
+			w.notes.add(linesNotArray, o.Path, "%s holds JSON Lines, an object on each line, and not one array", o.Path)
+		}
 	case XLSX:
 		w.sink = newXLSXWriter(w.out, in.Sample())
 	case Parquet:

@@ -143,3 +143,11 @@ func TestOutputFormat(t *testing.T) {
 		}
 	}
 }
+
+func TestJSONLinesInAJSONFileGetANotice(t *testing.T) {
+	for path, want := range map[string]int{"out.json": 1, "OUT.JSON.gz": 1, "out.jsonl": 0} {
+		if _, notices := convert(t, save(t, "a.csv", "text\na\n"), WriteOptions{Path: path}); len(notices) != want {
+			t.Errorf("%s: got %q, want %d", path, notices, want)
+		}
+	}
+}

@@ -19,6 +19,9 @@ type (
 	RowError = dataset.RowError
 )
 
+// ErrNoUsableRow is in the error for examples that all lack a label or an input, or are dropped by the label map.
+var ErrNoUsableRow = dataset.ErrNoUsableRow
+
 // What classifying gives.
 type (
 	// Result is Predicted, Confidence and Status for one Input. It embeds Evidence, which is empty unless asked for.

@@ -150,7 +150,7 @@ func kindOf(err error) Diagnostic {
 		return dataError("model-damaged", "")
 	case errors.Is(err, modelfile.ErrNewer):
 		return dataError("model-newer", "")
-	case strings.Contains(err.Error(), "no row can be used: "):
+	case errors.Is(err, pipeline.ErrNoUsableRow):
 		return noRows
 	}
 	return unspecifiedError

@@ -58,6 +58,21 @@ func (l *labelled) exportLead(m *pipeline.Model) (lead int) {
 	return lead
 }
 
+// namesClasses reports whether the labels are not to be mapped. An export's columns
+// alone do not settle that for new rows, if some label is only the map's.
+func (l *labelled) namesClasses(m *pipeline.Model) bool {
+	if !l.isExport {
+		return l.exportLead(m) > 0
+	}
+	keys, classes := mappedLabels(m.Info().LabelMap), m.Classes()
+	isOnlyKey := func(label string) bool { return slices.Contains(keys, label) && !slices.Contains(classes, label) }
+	if !slices.ContainsFunc(l.examples, func(e pipeline.Example) bool { return isOnlyKey(e.Label) || slices.ContainsFunc(e.Labels, isOnlyKey) }) {
+		return true
+	}
+	own, _ := exportedRows(m)
+	return slices.ContainsFunc(l.examples, func(e pipeline.Example) bool { return l.ownRow(own, &e) != nil })
+}
+
 // undoLabelMap respells the labels of a model's export, so that scoring maps them back to their classes.
 func (r Runner) undoLabelMap(m *pipeline.Model, rows *labelled) error {
 	moved := movedClasses(m)

@@ -85,3 +85,29 @@ func TestAFileThatMayBeAnExportGetsANotice(t *testing.T) {
 		t.Errorf("got %d notices, want 3; errors %v, %v, %v", notices, evaluateErr, trainErr, compareErr)
 	}
 }
+
+func savedModel(t *testing.T, options pipeline.Options) string {
+	m, _, err := Runner{}.Train(t.Context(), file(t, "data.csv", table("review,label", "^,~")), options)
+	path := filepath.Join(t.TempDir(), "m.kith")
+	if err != nil || m.Save(path) != nil {
+		t.Fatal("no model:", err)
+	}
+	return path
+}
+
+func TestNewRowsWithAnExportsColumnsAreMapped(t *testing.T) {
+	path := savedModel(t, pipeline.Options{NoTune: true, LabelMap: "0=bad,1=fair,2=good"})
+	applied, err := Runner{}.Update(t.Context(), path, Edits{Add: file(t, "new.csv", "row,text,label\n1,quite new,2\n2,newer,0\n").Paths}, Source{})
+	if err != nil || applied.Added != 2 || len(applied.NewClasses) > 0 {
+		t.Errorf("got %+v, %v; want 2 rows in the classes that there were", applied, err)
+	}
+}
+
+func TestABareListRemovesRows(t *testing.T) {
+	for _, name := range []string{"rows.txt", "rows.csv", "rows"} {
+		applied, err := Runner{}.Update(t.Context(), savedModel(t, pipeline.Options{NoTune: true}), Edits{Remove: file(t, name, "2\n3\n").Paths}, Source{})
+		if err != nil || applied.Rows != 38 {
+			t.Errorf("%s: got %+v, %v; want 38 rows", name, applied, err)
+		}
+	}
+}

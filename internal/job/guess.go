@@ -226,6 +226,10 @@ func (s *sheet) couldBeLabel(col int) bool {
 func (b *binding) askForLabel(cols []int) error {
 	const offered = 2
 	slices.SortStableFunc(cols, func(x, y int) int { return b.unlikeLabel(x) - b.unlikeLabel(y) })
+	if col := b.named("label"); col != none && col != cols[0] && b.isEmpty(col) { // as pick writes it
+		return ambiguousColumn.with("label").in(b.file).sayf("the column %q of %s is empty; fill it in, or choose another, such as %s",
+			b.columns[col].Name, b.name, b.flagFor("label", cols[0]))
+	}
 	var flags []string
 	for _, col := range cols[:min(len(cols), offered)] {
 		flags = append(flags, b.flagFor("label", col))

@@ -60,7 +60,7 @@ func TestGuessedColumns(t *testing.T) {
 		{"review,stars,label", "^,~,s~", "review/label//"},
 		{"Summary,Issue Type,Created,Status Category", "^,t~,1~/Jan/26 1~:19 AM,s~", "--label 2 or --label 4"},
 		{"text,created,label", "2024-01-1~,10 January 2024 11:19:00.#,l~", "no column that looks like a text"},
-		{"text,product,label", "^,p~,", "--label product or --label label"},
+		{"text,product,label", "^,p~,", "is empty; fill it in, or choose another, such as --label product"},
 		{"text,predicted_label,team", "^,p~,t~", "--label predicted_label or --label team"},
 		{"text,category_id,shop", "^,~,s~", "--label shop or --label category_id"},
 		{"text,updated_by", "^,1", "no column that looks like a label"},

@@ -15,9 +15,9 @@ import (
 )
 
 // checkQuoted refuses a file of changes whose texts show that its row numbers are another model's.
-func (s *sheet) checkQuoted(m *pipeline.Model, records []*corpora.Record, numbers []int) error {
+func (s *sheet) checkQuoted(m *pipeline.Model, key int, records []*corpora.Record, numbers []int) error {
 	col := s.named(shapeOf(m).exported(TextColumn))
-	if col == none {
+	if col == none || col == key { // a file of lines calls its one column so
 		return nil
 	}
 	texts, err := study.RowTexts(m, numbers)

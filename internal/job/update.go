@@ -77,7 +77,7 @@ func (r Runner) Update(ctx context.Context, path string, edits Edits, how Source
 			}
 		}
 		present := 0
-		changes.ClassNames = added.isExport || added.exportLead(editor.Base()) > 0
+		changes.ClassNames = added.namesClasses(editor.Base())
 		if changes.ClassNames && !edits.Append {
 			present = added.takeOwnRows(editor.Base(), &changes)
 		}
@@ -205,7 +205,7 @@ func (r Runner) readChanges(ctx context.Context, src Source, m *pipeline.Model, 
 		own, _ := exportedRows(m)
 		named = slices.DeleteFunc(named, func(c pipeline.Relabel) bool { return own[c.Row] != nil && hasLabels(own[c.Row], c.Label, c.Labels) })
 	}
-	return named, s.checkQuoted(m, numbered, numbers)
+	return named, s.checkQuoted(m, key, numbered, numbers)
 }
 
 func readRef(value string, byID bool) (pipeline.Ref, error) {

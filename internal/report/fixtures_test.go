@@ -37,7 +37,7 @@ func fixtures(user func(string) string) map[string]any {
 		Points: []pipeline.Point{{X: 1, Y: 1}, {X: 8, Y: 3, Class: 1}}, Grid: [][]int{{0, 0}, {-1, 1}},
 	}
 	truth := []int32{0, 0, 0, 0, 1, 1, 1, 1}
-	scored := metrics.NewReport([]string{neg, pos}, truth, []int32{0, 0, 0, 1, 1, 1, 0, metrics.None})
+	scored := metrics.Classes{Labels: []string{neg, pos}}.Report(truth, []int32{0, 0, 0, 1, 1, 1, 0, metrics.None})
 	notices := []string{user("labels were merged")}
 	evaluation := &pipeline.Evaluation{
 		Report: scored, MacroF1Interval: metrics.Interval{Low: 0.4, High: 0.9}, Statuses: map[pipeline.Status]int{pipeline.OK: 7, pipeline.Unknown: 1},
@@ -78,7 +78,7 @@ func fixtures(user func(string) string) map[string]any {
 			Models: []study.Entry{
 				{Model: "knn", Report: scored, Score: 0.66, Interval: metrics.Interval{Low: 0.4, High: 0.9}, Settings: &settings, TrainSeconds: 1.5, RowsPerSecond: 52_000, Bytes: 999_700, Evaluation: evaluation},
 				{Model: "nb", Report: scored, Score: 0.64, Interval: metrics.Interval{Low: 0.3, High: 0.8}, Gap: metrics.Interval{Low: -0.01, High: 0.05}},
-				{Model: study.Majority, Report: metrics.NewReport([]string{neg, pos}, truth, make([]int32, 8)), Score: 0.33, Gap: metrics.Interval{Low: 0.1, High: 0.5}, GapIsReal: true},
+				{Model: study.Majority, Report: metrics.Classes{Labels: []string{neg, pos}}.Report(truth, make([]int32, 8)), Score: 0.33, Gap: metrics.Interval{Low: 0.1, High: 0.5}, GapIsReal: true},
 			},
 		},
 		"findings": &study.Findings{Rows: 200, Model: pipeline.Blend, Notices: notices, Suspects: []study.Suspect{
@@ -100,7 +100,7 @@ func manyClasses(classes int) *pipeline.Evaluation {
 			truth, predicted = append(truth, i), append(predicted, (i+1)%int32(classes))
 		}
 	}
-	return &pipeline.Evaluation{Report: metrics.NewReport(labels, truth, predicted)}
+	return &pipeline.Evaluation{Report: metrics.Classes{Labels: labels}.Report(truth, predicted)}
 }
 
 func asText(t testing.TB, v any) string {

@@ -15,7 +15,7 @@ func byMonth(classes int, result func(class string) pipeline.Result) *study.Summ
 	for i := range 2 * classes {
 		counter.Add(i%2, "", result(fmt.Sprintf("topic%02d", i/2)))
 	}
-	return counter.Summary("sent", "month", []string{"2024-01", "2024-02"})
+	return counter.CrossTable(study.Division{By: "sent", Period: "month", Names: []string{"2024-01", "2024-02"}}, study.Division{})
 }
 
 func TestManyClassesAreNotDrawnAsGrey(t *testing.T) {

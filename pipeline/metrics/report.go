@@ -43,12 +43,7 @@ type Cell struct {
 	Count     int    `json:"count"`
 }
 
-// NewReport scores predicted against truth. Both index labels, and a prediction may be None.
-func NewReport(labels []string, truth, predicted []int32) Report {
-	return Classes{Labels: labels}.Report(truth, predicted)
-}
-
-// Report scores predicted against truth.
+// Report scores predicted against truth. A prediction may be None.
 func (c Classes) Report(truth, predicted []int32) Report {
 	counts := c.counts(truth, predicted)
 	report := Report{

@@ -18,7 +18,7 @@ func near(t *testing.T, what string, got, want, within float64) {
 }
 
 func TestReportOnTheWorkedExample(t *testing.T) {
-	r := NewReport([]string{"a", "b", "c", "d"}, []int32{0, 0, 1, 1, 3}, []int32{0, 0, 1, 2, 0})
+	r := Classes{Labels: []string{"a", "b", "c", "d"}}.Report([]int32{0, 0, 1, 1, 3}, []int32{0, 0, 1, 2, 0})
 	for i, want := range []float64{0.8, 0.6667, 0, 0} {
 		near(t, r.Classes[i].Label, r.Classes[i].F1, want, 1e-4)
 	}
@@ -41,7 +41,7 @@ func TestReportMatchesScikitLearn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := NewReport([]string{"0", "1", "2", "3", "4", "5", "6"}, want.Truth, want.Predicted)
+	r := Classes{Labels: []string{"0", "1", "2", "3", "4", "5", "6"}}.Report(want.Truth, want.Predicted)
 	got := map[string]Average{"macro avg": r.Macro, "weighted avg": r.Weighted}
 	for _, c := range r.Classes {
 		got[c.Label] = Average{c.Precision, c.Recall, c.F1}
@@ -57,7 +57,7 @@ func TestReportMatchesScikitLearn(t *testing.T) {
 }
 
 func TestReportJSON(t *testing.T) {
-	got, err := json.Marshal(NewReport([]string{"a"}, []int32{0, 0, 0, 0}, []int32{0, None, None, None}))
+	got, err := json.Marshal(Classes{Labels: []string{"a"}}.Report([]int32{0, 0, 0, 0}, []int32{0, None, None, None}))
 	const average = `"precision":1,"recall":0.25,"f1":0.4`
 	const want = `{"rows":4,"unpredicted":3,"accuracy":0.25,"micro":{` + average + `},"macro":{` + average + `},"weighted":{` + average + `},` +
 		`"classes":[{"label":"a",` + average + `,"support":4,"unpredicted":3}],"confusion":[{"true":"a","predicted":"a","count":1}]}`
@@ -71,7 +71,7 @@ func TestScoresAgreeWithTheReport(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		truth := rapid.SliceOf(rapid.Int32Range(0, 3)).Draw(t, "truth")
 		predicted := rapid.SliceOfN(rapid.Int32Range(None, 3), len(truth), len(truth)).Draw(t, "predicted")
-		r := NewReport(labels, truth, predicted)
+		r := Classes{Labels: labels}.Report(truth, predicted)
 		for i, want := range []float64{r.Macro.F1, r.Micro.F1, r.Weighted.F1, r.Accuracy} {
 			if got := Scores()[i].Of(4, truth, predicted); got != want {
 				t.Fatalf("%s: got %v, want %v", Scores()[i], got, want)

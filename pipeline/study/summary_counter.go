@@ -88,19 +88,14 @@ func (c *Counter) centres() *centres {
 	return newCentres(texts)
 }
 
-// Summary adds up the counts. names has a name for each group, and groups of one
-// name are joined; nil gives no groups. With a period, the names sort by time.
-func (c *Counter) Summary(by, period string, names []string) *Summary {
-	return c.CrossTable(Division{by, period, names}, Division{})
-}
-
-// Division is one way to divide the rows. Its fields are the arguments of Counter.Summary.
+// Division is one way to divide the rows. Names has a name for each group, and groups of one
+// name are joined; nil gives no groups. With a Period, the names sort by time.
 type Division struct {
 	By, Period string
 	Names      []string
 }
 
-// CrossTable is Summary with each group of the first division divided by the second.
+// CrossTable adds up the counts, with each group of the first division divided by the second.
 func (c *Counter) CrossTable(first, second Division) *Summary {
 	keys := slices.SortedFunc(maps.Keys(c.cells), func(a, b cellKey) int { return a.group - b.group })
 	whole := c.group(c.centres(), "", keys, first, second)

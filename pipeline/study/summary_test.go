@@ -22,7 +22,7 @@ func TestSummaryJoinsGroupsOfOneName(t *testing.T) {
 	counter.Add(2, "okay", ok("pos", 0.5))
 	counter.Add(2, "bad", ok("neg", 0.7))
 	counter.Add(0, "", pipeline.Result{Status: pipeline.Empty})
-	s := counter.Summary("shop", "", []string{"a", "b", "b"})
+	s := counter.CrossTable(Division{By: "shop", Names: []string{"a", "b", "b"}}, Division{})
 	want := Breakdown{Rows: 8, Labels: []Count{
 		{Label: "pos", Status: pipeline.OK, Count: 5, Share: 0.625, Typical: []string{"great", "good", "fine"}},
 		{Label: "neg", Status: pipeline.OK, Count: 1, Share: 0.125, Typical: []string{"bad"}},
@@ -47,7 +47,7 @@ func TestTypicalTextsAreNearestTheCentreInAnyOrder(t *testing.T) {
 		for i, text := range texts {
 			counter.Add(i%3, text, pipeline.Result{Predicted: "neg", Status: pipeline.OK, Confidence: 1 / float64(len(text))})
 		}
-		return counter.Summary("", "", nil).Labels[0].Typical
+		return counter.CrossTable(Division{}, Division{}).Labels[0].Typical
 	}
 	if got := slices.Sorted(slices.Values(typical(texts[:6]))); !slices.Equal(got, []string{"late parcel again", "my parcel is late", "the parcel came late"}) {
 		t.Errorf("got %q", got)

@@ -2,7 +2,7 @@ package condense
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"math"
 
 	"github.com/zeebo/xxh3"
@@ -171,7 +171,7 @@ func (s *Stream) inKeyOrder(rows []spilled) []dataset.Example {
 func (s *Stream) trainOnSample(ctx context.Context) (*model.Model, error) {
 	const maxHeld = 4_000 // their neighbours would be most of the run's memory
 	if s.intake.Rows == 0 {
-		return nil, errors.New("no row can be used: each lacks a label or a text, or is dropped by the label map")
+		return nil, fmt.Errorf("%w: each lacks a label or a text, or is dropped by the label map", dataset.ErrNoUsableRow)
 	}
 	var examples []dataset.Example
 	for _, row := range s.sample.sorted() {

@@ -76,6 +76,9 @@ func Filter(examples []Example, schema Schema) (*Usable, error) {
 // Len counts the usable examples.
 func (u *Usable) Len() int { return len(u.kept) }
 
+// ErrNoUsableRow says that every example was set aside.
+var ErrNoUsableRow = errors.New("no row can be used")
+
 // NeedRows explains why no example is usable, if so.
 func (u *Usable) NeedRows() error {
 	switch {
@@ -84,7 +87,7 @@ func (u *Usable) NeedRows() error {
 	case len(u.examples) == 0:
 		return errors.New("there are no rows")
 	case u.zeroVectors() == len(u.examples):
-		return errors.New("no row can be used: every vector is all zeros")
+		return fmt.Errorf("%w: every vector is all zeros", ErrNoUsableRow)
 	}
 	unlabelled := 0
 	for _, label := range u.labels {
@@ -101,7 +104,7 @@ func (u *Usable) NeedRows() error {
 	add("%d lack a label", unlabelled)
 	add("%d lack a text or values", u.Intake.Skipped-unlabelled)
 	add("the label map drops %d", u.Intake.Dropped)
-	return errors.New("no row can be used: " + strings.Join(causes, ", and "))
+	return fmt.Errorf("%w: %s", ErrNoUsableRow, strings.Join(causes, ", and "))
 }
 
 // Labels gives the class of each usable example.

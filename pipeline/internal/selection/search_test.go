@@ -7,6 +7,7 @@ import (
 
 	"example.com/kith/knn"
 	"example.com/kith/pipeline/internal/classifier"
+	"example.com/kith/pipeline/internal/dataset"
 	"example.com/kith/pipeline/internal/dataset/datasettest"
 	"example.com/kith/pipeline/internal/settings"
 )
@@ -37,5 +38,27 @@ func TestARecipeThatTrailsIsDismissedEarly(t *testing.T) {
 	}
 	if !reflect.DeepEqual(first.best.sweep.predicted, second.best.sweep.predicted) {
 		t.Errorf("pairs scores %v when it comes first, and %v when second", first.best.Score, second.best.Score)
+	}
+}
+
+func TestHopelessValuesOfKAreDroppedAfterTheFirstFolds(t *testing.T) {
+	var examples []dataset.Example
+	for i := range 3000 { // a row's own ten share its label; further rows, which all weigh alike, are chance
+		examples = append(examples, dataset.Example{Text: fmt.Sprintf("common group%d row%d", i/10, i), Label: fmt.Sprint(i / 10 % 2)})
+	}
+	for largest, options := range map[int]Options{0: {}, 256: {Search: Exhaustive}, 200: {Ks: []int{3, 200}}} {
+		options.Vote = knn.Uniform
+		trainer, err := Prepare(t.Context(), examples, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		tuning, err := trainer.Tune(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		first := tuning.Trials[0].K
+		if tuning.Best.Score < 0.99 || largest == 0 && first > 64 || largest != 0 && first != largest {
+			t.Errorf("%+v: the curve starts at k = %d, and the best scores %v", options, first, tuning.Best.Score)
+		}
 	}
 }
