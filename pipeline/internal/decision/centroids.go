@@ -71,17 +71,21 @@ func countTerms(x *feature.Batch, y dataset.Targets, terms int) [][]termCount {
 	const rowsAtOnce = 64
 	byLabel, rowsOf := make([][]termCount, y.Outputs()), y.RowsByLabel()
 	_ = parallel.Ranges(context.Background(), len(rowsOf), 1, func() func(int, int) { // never cancelled
-		holding, found := parallel.Zeros[uint32](terms+1), make([]uint32, terms+2)
-		var cols []uint32
+		holding, found := parallel.Zeros[uint32](terms), make([]uint32, terms+1)
+		var all []uint32
 		return func(label, _ int) {
 			n := 0
 			for rows := range slices.Chunk(rowsOf[label], rowsAtOnce) {
-				cols = cols[:0]
+				all = all[:0]
 				for _, row := range rows { // in a loop of their own, the cache misses overlap
-					cols = append(cols, x.Vectors.Row(int(row)).Cols...)
+					cols := x.Vectors.Row(int(row)).Cols
+					if x.Vectors.Width > terms {
+						end, _ := slices.BinarySearch(cols, uint32(terms))
+						cols = cols[:end]
+					}
+					all = append(all, cols...)
 				}
-				for _, col := range cols {
-					term := min(col, uint32(terms))
+				for _, term := range all {
 					found[n] = term
 					if holding[term] == 0 {
 						n++
@@ -89,14 +93,10 @@ func countTerms(x *feature.Batch, y dataset.Targets, terms int) [][]termCount {
 					holding[term]++
 				}
 			}
-			counts := make([]termCount, 0, n)
-			for _, term := range found[:n] {
-				if int(term) < terms {
-					counts = append(counts, termCount{term, holding[term]})
-				}
-				holding[term] = 0
+			byLabel[label] = make([]termCount, n)
+			for i, term := range found[:n] {
+				byLabel[label][i], holding[term] = termCount{term, holding[term]}, 0
 			}
-			byLabel[label] = counts
 		}
 	})
 	return byLabel
