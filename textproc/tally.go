@@ -48,11 +48,12 @@ func (t *Tally) Add(texts []string, labels []int32) error {
 		t.classes = append(t.classes, classTally{holding: map[tallied]uint32{}})
 	}
 	terms := t.adopt(&batch.vocabulary)
-	holding := make([]uint32, batch.width())
-	sizes, byClass := batch.termsByClass(Fitting{Labels: labels, Classes: len(t.classes)})
-	for class, held := range byClass {
+	counter := batch.newTermCounter()
+	holding := counter.holding
+	sizes, byClass := batch.rowsByClass(Fitting{Labels: labels, Classes: len(t.classes)})
+	for class, rows := range byClass {
 		t.classes[class].rows += sizes[class]
-		for _, col := range countDistinct(held, holding) {
+		for _, col := range counter.count(rows) {
 			t.classes[class].holding[terms[col]] += holding[col]
 			holding[col] = 0
 		}

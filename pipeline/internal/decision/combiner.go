@@ -49,9 +49,11 @@ func (*Vote) Open(members int) error {
 
 // Fit implements Combiner.
 func (v *Vote) Fit(cases []Case, _ []int32, score func([]int32) float64) (Combiner, float64) {
-	predictor, predicted := Predictor{Combiner: v}, make([]int32, len(cases))
+	predicted := slices.Repeat([]int32{metrics.None}, len(cases))
 	for i := range cases {
-		predicted[i] = predictor.Predict(&cases[i]).Class
+		if best, _ := knn.Winner(v.Combine(&cases[i], nil)); cases[i].Status() == OK {
+			predicted[i] = best.Class
+		}
 	}
 	return v, score(predicted)
 }
