@@ -1,10 +1,6 @@
 package textproc
 
-import (
-	"slices"
-
-	"example.com/kith/internal/parallel"
-)
+import "example.com/kith/internal/parallel"
 
 // Fitting says which rows to learn weights from, and how.
 type Fitting struct {
@@ -43,56 +39,54 @@ func (c *Counts) Fit(f Fitting) []float32 {
 		}
 		return weights
 	}
-	sizes, byClass := c.rowsByClass(f)
+	sizes, byClass := c.termsByClass(f)
 	s := newStatistics(c.width(), sizes, f.Weighting, f.Select)
-	counter := c.newTermCounter()
-	for class, rows := range byClass {
-		s.addClass(sizes[class], counter.count(rows), counter.holding)
+	holding := parallel.Zeros[uint32](c.width())
+	for class, terms := range byClass {
+		s.addClass(sizes[class], countDistinct(terms, holding), holding)
 	}
 	return s.selected(s.weights(f.Weighting, &c.vocabulary), &c.vocabulary)
 }
 
-func (c *Counts) rowsByClass(f Fitting) (sizes []int, byClass [][]int32) {
+// termsByClass counts the rows of each class, and lists the distinct terms of
+// each of those rows. Copying the terms costs less than visiting the rows out of order.
+func (c *Counts) termsByClass(f Fitting) (sizes []int, byClass [][]uint32) {
 	n, row := c.subset(f.Rows)
-	sizes, byClass = make([]int, f.Classes), make([][]int32, f.Classes)
+	sizes, byClass = make([]int, f.Classes), make([][]uint32, f.Classes)
+	room := make([]int, f.Classes)
 	for i := range n {
-		for _, class := range f.classesOf(row(i)) {
+		r := row(i)
+		for _, class := range f.classesOf(r) {
 			sizes[class]++
-			byClass[class] = append(byClass[class], int32(row(i)))
+			room[class] += len(c.terms.row(r))
+		}
+	}
+	for class := range byClass {
+		byClass[class] = make([]uint32, 0, room[class])
+	}
+	for i := range n {
+		r := row(i)
+		for _, class := range f.classesOf(r) {
+			list := byClass[class]
+			end, previous := len(list), uint32(absent)
+			list = list[:cap(list)]
+			for _, col := range c.terms.row(r) {
+				list[end] = col
+				end, previous = end+one(col != previous), col
+			}
+			byClass[class] = list[:end]
 		}
 	}
 	return sizes, byClass
 }
 
-// termCounter counts the rows of one class at a time that hold each term.
-type termCounter struct {
-	terms         *lists
-	holding       []uint32 // by term; its user clears it between classes
-	found, copied []uint32
-}
-
-func (c *Counts) newTermCounter() *termCounter {
-	return &termCounter{terms: &c.terms, holding: parallel.Zeros[uint32](c.width() + 1), found: make([]uint32, c.width()+1)}
-}
-
-// count gives the terms that the rows hold, valid until the next call.
-func (t *termCounter) count(rows []int32) []uint32 {
-	const rowsAtOnce = 64
-	holding, found, n := t.holding, t.found, 0
-	gap := uint32(len(holding) - 1) // a term between rows, which counts as found already
-	holding[gap] = 1
-	for rows := range slices.Chunk(rows, rowsAtOnce) {
-		t.copied = t.copied[:0]
-		for _, row := range rows { // in a loop of their own, the cache misses overlap
-			t.copied = append(append(t.copied, t.terms.row(int(row))...), gap)
-		}
-		previous := gap
-		for _, col := range t.copied {
-			found[n] = col
-			n += one(holding[col] == 0)
-			holding[col] += uint32(one(col != previous))
-			previous = col
-		}
+// countDistinct counts each term in counts, and overwrites terms with the distinct ones.
+func countDistinct(terms, counts []uint32) []uint32 {
+	n := 0
+	for _, col := range terms {
+		terms[n] = col
+		n += one(counts[col] == 0)
+		counts[col]++
 	}
-	return found[:n]
+	return terms[:n]
 }

@@ -48,12 +48,11 @@ func (t *Tally) Add(texts []string, labels []int32) error {
 		t.classes = append(t.classes, classTally{holding: map[tallied]uint32{}})
 	}
 	terms := t.adopt(&batch.vocabulary)
-	counter := batch.newTermCounter()
-	holding := counter.holding
-	sizes, byClass := batch.rowsByClass(Fitting{Labels: labels, Classes: len(t.classes)})
-	for class, rows := range byClass {
+	holding := make([]uint32, batch.width())
+	sizes, byClass := batch.termsByClass(Fitting{Labels: labels, Classes: len(t.classes)})
+	for class, held := range byClass {
 		t.classes[class].rows += sizes[class]
-		for _, col := range counter.count(rows) {
+		for _, col := range countDistinct(held, holding) {
 			t.classes[class].holding[terms[col]] += holding[col]
 			holding[col] = 0
 		}

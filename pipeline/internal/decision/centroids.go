@@ -68,10 +68,11 @@ type termCount struct{ term, rows uint32 }
 
 // countTerms gives, for each label, the number of its rows that hold each of the first terms.
 func countTerms(x *feature.Batch, y dataset.Targets, terms int) [][]termCount {
-	const rowsAtOnce = 64
+	const rowsAtOnce, longRow = 64, 100
 	byLabel, rowsOf := make([][]termCount, y.Outputs()), y.RowsByLabel()
 	_ = parallel.Ranges(context.Background(), len(rowsOf), 1, func() func(int, int) { // never cancelled
-		holding, found := parallel.Zeros[uint32](terms), make([]uint32, terms+1)
+		holding, found := parallel.Zeros[uint32](terms+1), make([]uint32, terms+2)
+		holding[terms] = 1 // it stands for all the later terms, and is never found
 		var all []uint32
 		return func(label, _ int) {
 			n := 0
@@ -79,13 +80,14 @@ func countTerms(x *feature.Batch, y dataset.Targets, terms int) [][]termCount {
 				all = all[:0]
 				for _, row := range rows { // in a loop of their own, the cache misses overlap
 					cols := x.Vectors.Row(int(row)).Cols
-					if x.Vectors.Width > terms {
+					if len(cols) > longRow {
 						end, _ := slices.BinarySearch(cols, uint32(terms))
 						cols = cols[:end]
 					}
 					all = append(all, cols...)
 				}
-				for _, term := range all {
+				for _, col := range all {
+					term := min(col, uint32(terms))
 					found[n] = term
 					if holding[term] == 0 {
 						n++

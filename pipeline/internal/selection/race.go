@@ -25,9 +25,7 @@ func (s *search) race(ctx context.Context, candidates []settings.Settings) error
 	if len(checks) > 0 {
 		first = checks[0]
 	}
-	// The last takes longest, so it starts first.
-	err := parallel.Each(ctx, len(entrants), func(i int) error { return s.sweepTo(ctx, entrants[len(entrants)-1-i], first) })
-	if err != nil {
+	if err := s.start(ctx, entrants, first); err != nil {
 		return err
 	}
 	s.setPrice(entrants[0].cells[s.grid.Cell(0, len(s.grid.Ks)/2, 0)].score)
@@ -39,6 +37,22 @@ func (s *search) race(ctx context.Context, candidates []settings.Settings) error
 	}
 	for _, e := range entrants {
 		if err := s.finish(ctx, e, checks); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// start sweeps the first folds. Few rows take several entrants to fill the cores; with many, that would only take memory.
+func (s *search) start(ctx context.Context, entrants []*entrant, folds int) error {
+	const manyRows = 50_000
+	atOnce := len(entrants)
+	if s.Rows > manyRows {
+		atOnce = 1
+	}
+	for group := range slices.Chunk(entrants, max(atOnce, 1)) {
+		last := len(group) - 1 // it takes longest, so it goes first
+		if err := parallel.Each(ctx, len(group), func(i int) error { return s.sweepTo(ctx, group[last-i], folds) }); err != nil {
 			return err
 		}
 	}
