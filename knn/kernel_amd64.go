@@ -18,22 +18,26 @@ func dot(weights []float32, rows *vector.Sparse, row, later span) float64 {
 	return dotSSE2(&weights[0], &rows.Cols[0], &rows.Values[0], row, later.start)
 }
 
-// dots skips the terms that the filter rules out, which are most of them if the query is short.
-// One flat list of the others leaves no branch to mispredict at the end of each row.
+// dots skips the terms that the filter rules out, if they are most. One flat
+// list of the others leaves no branch to mispredict at the end of each row.
 func dots(query *denseQuery, rows *vector.Sparse, spans []span, scores []float64) {
 	const longQuery, mostValues = 128, 1 << 16
 	size := 0
 	for _, span := range spans {
 		size += int(span.end - span.start)
 	}
-	if !hasAVX512 || query.terms > longQuery || size > mostValues {
+	matched := size
+	if hasAVX512 && query.terms <= longQuery && size <= mostValues {
+		query.matches = resized(query.matches, size+16) // they are written 16 at a time
+		matched = matchAVX512(&query.filter, rows.Cols, spans, query.matches)
+	}
+	if 2*matched >= size {
 		dotEach(query, rows, spans, scores)
 		return
 	}
-	query.matches = resized(query.matches, size+16) // they are written 16 at a time
 	var sums [rowsAhead]float64
 	weights, cols, values := query.weights, rows.Cols, rows.Values[:len(rows.Cols)]
-	for _, m := range query.matches[:matchAVX512(&query.filter, cols, spans, query.matches)] {
+	for _, m := range query.matches[:matched] {
 		sums[m.row%rowsAhead] += float64(weights[cols[m.at]]) * float64(values[m.at])
 	}
 	copy(scores, sums[:])

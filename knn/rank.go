@@ -20,18 +20,7 @@ func (r *ranker) rank(dst, src []Neighbour, k int) []Neighbour {
 		return dst
 	}
 	r.sortRoughly(dst, src)
-	moves := 16 * len(dst) // only masses of near ties take more
-	for i := 1; i < len(dst) && moves >= 0; i++ {
-		if dst[i].Score < dst[i-1].Score {
-			continue
-		}
-		n, j := dst[i], i
-		for ; j > 0 && ahead(n, dst[j-1]); j-- {
-			dst[j] = dst[j-1]
-		}
-		dst[j], moves = n, moves-(i-j)
-	}
-	if moves >= 0 {
+	if sortNearlySorted(dst) {
 		return dst[:min(k, len(dst))]
 	}
 	r.best.reset(k)
@@ -39,6 +28,25 @@ func (r *ranker) rank(dst, src []Neighbour, k int) []Neighbour {
 		r.best.offer(n.Row, n.Score)
 	}
 	return append(dst[:0], r.best.sorted()...)
+}
+
+// sortNearlySorted is an insertion sort that gives up at a long move, which only a mass of near ties needs.
+func sortNearlySorted(found []Neighbour) bool {
+	const longMove = 48
+	for i := 1; i < len(found); i++ {
+		if found[i].Score < found[i-1].Score {
+			continue
+		}
+		n, j := found[i], i
+		for ; j > 0 && ahead(n, found[j-1]); j-- {
+			found[j] = found[j-1]
+		}
+		found[j] = n
+		if i-j > longMove {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *ranker) sortRoughly(dst, src []Neighbour) {

@@ -21,10 +21,10 @@ func pace(struct{}) {
 	const (
 		headroom    = 64 << 20
 		leastGrowth = 50
-		leastHeap   = 4 << 20 // the runtime's first goal, which it scales by the percentage
+		mostGrowth  = 300 // this runs late on busy cores, when the last percentage has been applied to a larger heap
 	)
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(max(int(100*headroom/max(live[0].Value.Uint64(), leastHeap)), leastGrowth))
+	debug.SetGCPercent(int(min(max(100*headroom/max(live[0].Value.Uint64(), 1), leastGrowth), mostGrowth)))
 	runtime.AddCleanup(new(*int), pace, struct{}{})
 }
