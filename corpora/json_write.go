@@ -112,6 +112,9 @@ func appendJSON(dst []byte, v Value) []byte {
 	return AppendJSONString(dst, v.text)
 }
 
+// AppendJSONNumber appends the shortest form of x, which is finite.
+func AppendJSONNumber(dst []byte, x float64) []byte { return appendFloat(dst, x, 64) }
+
 // AppendJSONString appends s in quotes, with the escapes that JSON needs.
 func AppendJSONString(dst []byte, s string) []byte {
 	const hex = "0123456789abcdef"

@@ -40,14 +40,11 @@ func (r Runner) WriteSuspects(out Output, suspects []study.Suspect) error {
 	}
 	return r.write(out, noInput(), columns, func(w *corpora.Writer) error {
 		text := corpora.StringValue
+		var texts jsonTexts
 		for _, s := range suspects {
-			neighbours, err := form.neighbours(s.Neighbours)
-			if err != nil {
-				return err
-			}
 			values := []corpora.Value{
 				corpora.NumberValue(float64(s.Row)), text(s.ID), text(s.Label), text(s.Suggested), text(""),
-				rounded(s.Score), text(string(s.Reason)), text(s.Text), neighbours,
+				rounded(s.Score), text(string(s.Reason)), text(s.Text), form.neighbours(s.Neighbours, &texts),
 			}
 			if !hasIDs {
 				values = slices.Delete(values, 1, 2)

@@ -113,7 +113,7 @@ func (c *classifier) bind(s *sheet) (err error) {
 }
 
 func (c *classifier) run(ctx context.Context, stop context.CancelFunc) error {
-	const explainedRows = 256 // their evidence is large
+	const explainedRows, withAllNeighbours = 256, 64 // their evidence is large
 	const mostProbabilities, fewestRows = 1 << 16, 32
 	s := stream{next: c.next, work: c.work, consume: c.consume, rows: math.MaxInt}
 	if c.Output == nil {
@@ -127,7 +127,9 @@ func (c *classifier) run(ctx context.Context, stop context.CancelFunc) error {
 	if listed := c.Ranking.Listed(len(c.shape.classes)); listed > 0 {
 		s.rows = max(mostProbabilities/listed, fewestRows)
 	}
-	if c.Explain {
+	if c.Explain && c.form.nested {
+		s.rows = min(s.rows, withAllNeighbours)
+	} else if c.Explain {
 		s.rows = min(s.rows, explainedRows)
 	}
 	columns := c.form.columns()
@@ -193,6 +195,9 @@ func (c *classifier) work(ctx context.Context, b *batch) (err error) {
 	for i := range b.results {
 		if b.values, err = c.form.append(b.values, &b.results[i], &texts); err != nil {
 			return err
+		}
+		if c.Each == nil { // the collector would scan it while the batch waits
+			b.results[i].Neighbours = nil
 		}
 	}
 	return nil

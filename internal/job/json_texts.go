@@ -24,13 +24,15 @@ func (t *jsonTexts) keep(value []byte) corpora.Value {
 	return corpora.JSONValue(t.kept.String()[start:])
 }
 
-func (t *jsonTexts) list(labels []string) corpora.Value {
-	value := append(t.scratch, '[')
-	for i, label := range labels {
+func (t *jsonTexts) list(labels []string) corpora.Value { return t.keep(appendList(t.scratch, labels)) }
+
+func appendList(dst []byte, texts []string) []byte {
+	dst = append(dst, '[')
+	for i, text := range texts {
 		if i > 0 {
-			value = append(value, ',')
+			dst = append(dst, ',')
 		}
-		value = corpora.AppendJSONString(value, label)
+		dst = appendValidString(dst, text)
 	}
-	return t.keep(append(value, ']'))
+	return append(dst, ']')
 }

@@ -84,8 +84,7 @@ func (f *resultForm) append(values []corpora.Value, r *pipeline.Result, texts *j
 		return values, nil
 	}
 	votes, votesErr := f.evidence(r.Votes, func() string { return readableVotes(r.Votes) })
-	neighbours, neighboursErr := f.neighbours(r.Neighbours)
-	values = append(values, votes, neighbours)
+	values = append(values, votes, f.neighbours(r.Neighbours, texts))
 	var termsErr, byLabelErr error
 	if f.terms {
 		var terms corpora.Value
@@ -101,7 +100,7 @@ func (f *resultForm) append(values []corpora.Value, r *pipeline.Result, texts *j
 	if r.DecidedBy != "" {
 		decidedBy = corpora.StringValue(fmt.Sprintf("%s (row %d)", r.DecidedBy, r.DecidingRow))
 	}
-	return append(values, decidedBy), cmp.Or(votesErr, neighboursErr, termsErr, byLabelErr)
+	return append(values, decidedBy), cmp.Or(votesErr, termsErr, byLabelErr)
 }
 
 func rounded(x float64) corpora.Value { return corpora.NumberValue(math.Round(x*1e6) / 1e6) }
@@ -123,27 +122,28 @@ const (
 	longestQuote                            = 200
 )
 
-func (f *resultForm) neighbours(neighbours []pipeline.Neighbour) (corpora.Value, error) {
-	return f.evidence(neighbours, func() string {
-		var parts []string
-		for _, n := range neighbours[:min(len(neighbours), neighboursShown)] {
-			nearness := ""
-			if n.Similarity != nil {
-				nearness = fmt.Sprintf("similarity %.2f", *n.Similarity)
-				if n.Parts != nil && n.Text != "" {
-					nearness += fmt.Sprintf(", of which words %.2f and meaning %.2f", n.Parts.Words, n.Parts.Meaning)
-				}
-			} else if n.Distance != nil {
-				nearness = fmt.Sprintf("distance %.4g, weight %.4f", *n.Distance, n.Weight)
+func (f *resultForm) neighbours(neighbours []pipeline.Neighbour, texts *jsonTexts) corpora.Value {
+	if f.nested {
+		return texts.neighbours(neighbours)
+	}
+	var parts []string
+	for _, n := range neighbours[:min(len(neighbours), neighboursShown)] {
+		nearness := ""
+		if n.Similarity != nil {
+			nearness = fmt.Sprintf("similarity %.2f", *n.Similarity)
+			if n.Parts != nil && n.Text != "" {
+				nearness += fmt.Sprintf(", of which words %.2f and meaning %.2f", n.Parts.Words, n.Parts.Meaning)
 			}
-			part := fmt.Sprintf("row %d (%s, %s)", n.Row, cmp.Or(n.Label, study.NoLabels), nearness)
-			if quote := shorten(n.Text, longestQuote); quote != "" {
-				part += ": " + quote
-			}
-			parts = append(parts, part)
+		} else if n.Distance != nil {
+			nearness = fmt.Sprintf("distance %.4g, weight %.4f", *n.Distance, n.Weight)
 		}
-		return strings.Join(parts, " | ")
-	})
+		part := fmt.Sprintf("row %d (%s, %s)", n.Row, cmp.Or(n.Label, study.NoLabels), nearness)
+		if quote := shorten(n.Text, longestQuote); quote != "" {
+			part += ": " + quote
+		}
+		parts = append(parts, part)
+	}
+	return corpora.StringValue(strings.Join(parts, " | "))
 }
 
 func readableVotes(votes map[string]float64) string {

@@ -74,6 +74,9 @@ func (e *RowError) Unwrap() error { return e.Err }
 // Describe shows a text and the first of its cells, in memory of its own.
 func Describe(in Input, features []string) string {
 	const shown = 30
+	if len(in.Columns) == 0 {
+		return strings.Clone(in.Text)
+	}
 	var parts []string
 	if in.Text != "" {
 		parts = append(parts, strings.Clone(in.Text))
