@@ -121,10 +121,11 @@ func (w *worker) findStemmed(tokens []token) (unseen unseenWords) {
 			first = word
 		}
 		if grams {
-			w.cutter.cut(surface, w.addGram)
+			w.cutter.add(surface)
 		}
 	}
 	w.terms = w.pairs.answer(w.terms, w.vocabulary)
+	w.addGrams()
 	return unseen
 }
 
@@ -134,10 +135,20 @@ func (w *worker) add(col uint32) {
 	}
 }
 
-func (w *worker) addGram(gram []byte) {
-	if id := w.Grams.find(gram); id != absent {
-		w.add(w.firstGram() + id)
+// addGrams looks up all that the cutter has at once.
+func (w *worker) addGrams() {
+	const padding = 16
+	w.cutter.text = append(w.cutter.text, make([]byte, padding)...)
+	w.ids = w.Grams.glance(w.ids[:0], w.cutter.text, w.cutter.grams)
+	for i, id := range w.ids {
+		if id == absent {
+			id = w.Grams.find(w.cutter.gram(i))
+		}
+		if id != absent {
+			w.add(w.firstGram() + id)
+		}
 	}
+	w.cutter.reset()
 }
 
 // lookUp finds the word for a surface, whose id a glance may have found.
