@@ -61,7 +61,9 @@ func (b *bench) defaults() {
 	add("`audit`, mr", 2, func(program string) run { return b.command(asPeers, program, "audit", b.set("mr").train) })
 	add("`classify --explain` 5,000 rows, mr", 2, classify("mr", 5000, "out.tsv", nil, "--explain"))
 	add("the same as JSON Lines, with all 256 neighbours", 2, classify("mr", 5000, "out.jsonl", nil, "--explain"))
-	add("`train "+sameWork+"`, congress", 1, func(program string) run { _, r := modelOf(program, "congress", same...); return r })
+	for _, name := range largeSets {
+		add("`train "+sameWork+"`, "+name, 1, func(program string) run { _, r := modelOf(program, name, same...); return r })
+	}
 	add("`classify` 100,000 rows with those settings, sent140", 1.4, classify("sent140", 100_000, "out.tsv", same))
 	t.print()
 }
