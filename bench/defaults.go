@@ -15,7 +15,7 @@ func (b *bench) defaults() {
 	programs := []string{b.path("kith"), cmp.Or(b.earlier, b.path("kith"))}
 	t := b.table("Job", "Time", "Memory", "The first release", "Times as fast", "Target")
 	add := func(name string, target float64, work job) float64 {
-		ours, theirs := work(programs[0]), work(programs[1])
+		ours, theirs := b.inTurns(work, programs[0], programs[1])
 		cells := []string{name, seconds(ours.seconds), memory(ours.peak)}
 		if b.earlier != "" {
 			cells = append(cells, seconds(theirs.seconds), times(theirs.seconds/ours.seconds))
@@ -28,7 +28,7 @@ func (b *bench) defaults() {
 	}
 	modelOf := func(program, name string, flags ...string) (string, run) {
 		path := b.path(fmt.Sprintf("%d-%s%d.kith", slices.Index(programs, program), name, len(flags)))
-		return path, b.command(asPeers, append([]string{program, "train", b.set(name).train, "-o", path}, flags...)...)
+		return path, b.command(once, append([]string{program, "train", b.set(name).train, "-o", path}, flags...)...)
 	}
 	classify := func(name string, rows int, output string, trainFlags []string, flags ...string) job {
 		test := b.read(b.set(name).test)
@@ -36,7 +36,7 @@ func (b *bench) defaults() {
 		queries := b.write(fmt.Sprint(name, rows, ".tsv"), slices.Repeat(test, rows/len(test)+1)[:rows])
 		return func(program string) run {
 			path, _ := modelOf(program, name, trainFlags...)
-			return b.command(asPeers, append([]string{program, "classify", path, queries, "-o", b.path(output)}, flags...)...)
+			return b.command(once, append([]string{program, "classify", path, queries, "-o", b.path(output)}, flags...)...)
 		}
 	}
 	var leads []float64
@@ -57,8 +57,8 @@ func (b *bench) defaults() {
 	add("`train --model blend`, banking77", 2.5, func(program string) run { _, r := modelOf(program, "banking77", blend...); return r })
 	add("`classify` 30,000 rows with it", 2, classify("banking77", 30_000, "out.tsv", blend))
 	few := b.write("few.tsv", sample(b.read(b.set("mr").train), 4000))
-	add("`compare`, 4,000 rows of mr", 4, func(program string) run { return b.command(asPeers, program, "compare", few) })
-	add("`audit`, mr", 2, func(program string) run { return b.command(asPeers, program, "audit", b.set("mr").train) })
+	add("`compare`, 4,000 rows of mr", 4, func(program string) run { return b.command(once, program, "compare", few) })
+	add("`audit`, mr", 2, func(program string) run { return b.command(once, program, "audit", b.set("mr").train) })
 	add("`classify --explain` 5,000 rows, mr", 2, classify("mr", 5000, "out.tsv", nil, "--explain"))
 	add("the same as JSON Lines, with all 256 neighbours", 2, classify("mr", 5000, "out.jsonl", nil, "--explain"))
 	for _, name := range largeSets {
@@ -66,4 +66,15 @@ func (b *bench) defaults() {
 	}
 	add("`classify` 100,000 rows with those settings, sent140", 1.4, classify("sent140", 100_000, "out.tsv", same))
 	t.print()
+}
+
+// inTurns gives each program's best of five runs. They take turns, so that a slow spell of the machine falls on both.
+func (b *bench) inTurns(work job, one, other string) (run, run) {
+	var ones, others []run
+	for range pick(b, 5, 1) {
+		clear(b.runs)
+		ones, others = append(ones, work(one)), append(others, work(other))
+	}
+	quicker := func(x, y run) int { return cmp.Compare(x.seconds, y.seconds) } // a failed run's time is NaN, which comes first
+	return slices.MinFunc(ones, quicker), slices.MinFunc(others, quicker)
 }
