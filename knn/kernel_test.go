@@ -117,6 +117,9 @@ func TestDotMatchesTheDefinition(t *testing.T) {
 		for i := range rows.Len() {
 			spans, want = append(spans, span{uint32(rows.Starts[i]), uint32(rows.Starts[i+1])}), append(want, query.Dot(rows.Row(i)))
 		}
+		if got := dotGeneric(dense.weights, rows.Row(1)); got != want[1] {
+			t.Fatalf("the generic one gives %v, want %v", got, want[1])
+		}
 		for _, score := range []func(*denseQuery, *vector.Sparse, []span, []float64){dots, dotEach} {
 			got := make([]float64, len(want))
 			score(&dense, rows, spans, got)
