@@ -55,18 +55,23 @@ func (c *Counts) Transform(weights []float32, rows []int32) *Batch {
 	n, row := c.subset(rows)
 	b := &Batch{Known: make([]float32, n), Unseen: make([]float32, n), Empty: make([]bool, n)}
 	// Each part of the rows fills its own stretch of the matrix, which has room for all their terms.
-	parts, rooms := make([]vector.Sparse, (n+grain-1)/grain), make([]int, (n+grain-1)/grain+1)
+	var starts []int
+	terms := 0
 	for i := range n {
-		rooms[i/grain+1] = max(rooms[i/grain], rooms[i/grain+1]) + int(c.distinct[row(i)])
+		if i%grain == 0 {
+			starts = append(starts, terms)
+		}
+		terms += int(c.distinct[row(i)])
 	}
+	parts := make([]vector.Sparse, len(starts))
 	m := &b.Vectors
 	m.Width, m.Starts = len(weights), make([]int64, 1, n+1)
-	m.Cols, m.Values = make([]uint32, 0, rooms[len(parts)]), make([]float32, 0, rooms[len(parts)])
+	m.Cols, m.Values = make([]uint32, 0, terms), make([]float32, 0, terms)
 	highest := highestWeight(weights)
 	_ = parallel.Ranges(context.Background(), n, grain, func() func(int, int) { // never cancelled
 		w := weigher{vocabulary: &c.vocabulary, weights: weights, highest: highest}
 		return func(lo, hi int) {
-			at := rooms[lo/grain]
+			at := starts[lo/grain]
 			part := vector.Sparse{Starts: make([]int64, 1, hi-lo+1), Cols: m.Cols[at:at], Values: m.Values[at:at]}
 			for i := lo; i < hi; i++ {
 				b.Known[i], b.Unseen[i] = w.weigh(c.terms.row(row(i)), unseenWords{}, &part)

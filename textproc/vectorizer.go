@@ -125,7 +125,9 @@ func (w *worker) findStemmed(tokens []token) (unseen unseenWords) {
 		}
 	}
 	w.terms = w.pairs.answer(w.terms, w.vocabulary)
-	w.addGrams()
+	if grams {
+		w.addGrams()
+	}
 	return unseen
 }
 

@@ -35,8 +35,7 @@ func movedClasses(m *pipeline.Model) map[string]string {
 
 // exportLead takes the model's own rows among the examples that name a moved class. It is the number that
 // have the model's labels, as in an export, less the number that have others, as in the training file.
-func (l *labelled) exportLead(m *pipeline.Model) (lead int) {
-	moved := movedClasses(m)
+func (l *labelled) exportLead(m *pipeline.Model, moved map[string]string) (lead int) {
 	if l.numbers == nil || len(moved) == 0 {
 		return 0
 	}
@@ -62,7 +61,7 @@ func (l *labelled) exportLead(m *pipeline.Model) (lead int) {
 // alone do not settle that for new rows, if some label is only the map's.
 func (l *labelled) namesClasses(m *pipeline.Model) bool {
 	if !l.isExport {
-		return l.exportLead(m) > 0
+		return l.exportLead(m, movedClasses(m)) > 0
 	}
 	keys, classes := mappedLabels(m.Info().LabelMap), m.Classes()
 	isOnlyKey := func(label string) bool { return slices.Contains(keys, label) && !slices.Contains(classes, label) }
@@ -76,7 +75,7 @@ func (l *labelled) namesClasses(m *pipeline.Model) bool {
 // undoLabelMap respells the labels of a model's export, so that scoring maps them back to their classes.
 func (r Runner) undoLabelMap(m *pipeline.Model, rows *labelled) error {
 	moved := movedClasses(m)
-	lead := rows.exportLead(m)
+	lead := rows.exportLead(m, moved)
 	if lead == 0 && rows.isExport && len(moved) > 0 {
 		r.tellMappedAgain(rows, m.Info().LabelMap)
 	}

@@ -114,8 +114,13 @@ func asText(t testing.TB, v any) string {
 
 func asPage(t testing.TB, v any) string {
 	t.Helper()
+	return pageFrom(t, v, Origin{})
+}
+
+func pageFrom(t testing.TB, v any, o Origin) string {
+	t.Helper()
 	var out strings.Builder
-	if err := HTML(&out, v, Origin{}); err != nil {
+	if err := HTML(&out, v, o); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()

@@ -9,15 +9,6 @@ import (
 	"example.com/kith/pipeline"
 )
 
-func pageFrom(t *testing.T, v any, o Origin) string {
-	t.Helper()
-	var out strings.Builder
-	if err := HTML(&out, v, o); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
-}
-
 func TestEveryPageGivesItsOriginWithoutPaths(t *testing.T) {
 	private := func(name string) string { return filepath.Join(string(filepath.Separator), "private", name) }
 	o := Origin{

@@ -88,7 +88,7 @@ func Audit(ctx context.Context, data *pipeline.Dataset) (*Findings, error) {
 	}
 	layout := data.Options().Layout
 	f.Classes = slices.SortedFunc(maps.Keys(data.Classes()), dataset.CompareLabels)
-	if trainer.Shape().SeveralLabels {
+	if f.SeveralLabels {
 		f.Separator = layout.Join([]string{"", ""})
 	}
 	for i := range f.Suspects {

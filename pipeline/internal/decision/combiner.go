@@ -51,7 +51,8 @@ func (*Vote) Open(members int) error {
 func (v *Vote) Fit(cases []Case, _ []int32, score func([]int32) float64) (Combiner, float64) {
 	predicted := slices.Repeat([]int32{metrics.None}, len(cases))
 	for i := range cases {
-		if best, _ := knn.Winner(v.Combine(&cases[i], nil)); cases[i].Status() == OK {
+		if cases[i].Status() == OK {
+			best, _ := knn.Winner(v.Combine(&cases[i], nil))
 			predicted[i] = best.Class
 		}
 	}
